@@ -1,0 +1,26 @@
+#!/usr/bin/env node
+import { CommanderError } from "commander";
+import { errorCode } from "../contract/errors.ts";
+import { reportFailure, reportUsageError } from "./output.ts";
+import { createProgram } from "./program.ts";
+
+// Everything that we create is private, SQLite's -wal and -shm files included.
+process.umask(0o077);
+
+process.stdout.on("error", (error) => {
+  // `birdgate … | head` closing the pipe is not a failure.
+  if (errorCode(error) === "EPIPE") process.exit();
+  throw error;
+});
+
+const args = process.argv.slice(2);
+const options = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+const json = options.includes("--json");
+
+try {
+  const program = await createProgram(options);
+  await program.parseAsync(args, { from: "user" });
+} catch (error) {
+  if (error instanceof CommanderError) reportUsageError(error, json);
+  else reportFailure(error, json);
+}

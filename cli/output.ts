@@ -1,0 +1,44 @@
+import type { Command, CommanderError } from "commander";
+import { BirdgateError, errorCode, errorMessage } from "../contract/errors.ts";
+import { printable } from "./terminal.ts";
+
+export function wantsJson(command: Command): boolean {
+  return command.optsWithGlobals().json === true;
+}
+
+/** Prints a command's result: the value with `--json`, else its rendering for a person. */
+export function respond<T>(command: Command, value: T, render: (value: T) => string): void {
+  process.stdout.write(`${wantsJson(command) ? toJson(value, 2) : render(value)}\n`);
+}
+
+/** Progress, advice and warnings go to stderr, so that stdout stays the result alone. */
+export function note(message: string): void {
+  process.stderr.write(`${printable(message)}\n`);
+}
+
+/** JSON that is also safe on a terminal: `stringify` leaves C1 controls and overrides raw. */
+export function toJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(
+    /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+export function reportFailure(error: unknown, json: boolean): void {
+  note(`birdgate: ${errorMessage(error)}`);
+  if (process.env.BIRDGATE_DEBUG) console.error(error);
+  else if (!(error instanceof BirdgateError)) note("Set BIRDGATE_DEBUG=1 to see where it failed.");
+  fail(errorCode(error) ?? "unexpected", errorMessage(error), json);
+}
+
+/** Commander has already printed the help or its complaint. */
+export function reportUsageError(error: CommanderError, json: boolean): void {
+  if (error.exitCode === 0) return;
+  const message = error.code === "commander.help" ? "A command is missing." : error.message;
+  fail("usage", message.replace(/^error: /, ""), json);
+}
+
+function fail(code: string, error: string, json: boolean): void {
+  if (json) process.stdout.write(`${toJson({ ok: false, code, error }, 2)}\n`);
+  process.exitCode = 1;
+}

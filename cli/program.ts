@@ -1,0 +1,60 @@
+import { Command } from "commander";
+import { VERSION } from "../contract/version.ts";
+import { printable } from "./terminal.ts";
+
+/** Each name is a file in commands/, whose `define` adds the arguments and the action. */
+const COMMANDS = {
+  "Your archive:": {
+    init: "Create the database, empty or with an invented account",
+    import: "Import an X export or a birdclaw database",
+    sync: "Fetch what is new from X",
+    auth: "Show whether sync can reach X",
+    db: "Count, check, mend or back up the database",
+  },
+  "Reading it:": {
+    search: "Search posts or direct messages",
+    thread: "Read the conversation around a post",
+    inbox: "List the mentions and messages that wait for you",
+    digest: "Sum up a day or a week",
+    serve: "Serve the web page, the API and MCP on this machine",
+  },
+  "Reaching it from anywhere:": {
+    demo: "Run the whole path on this machine, with no Cloudflare account",
+    deploy: "Set up Access, the tunnel and the Worker on Cloudflare",
+    up: "Run the origin and the tunnel",
+    service: "Keep `up` running in the background",
+    connect: "Print the configuration for an MCP client",
+    client: "Add, list, rotate or revoke a client's service token",
+    token: "Rotate the bearer token",
+    doctor: "Check every layer, and name the first that is broken",
+    destroy: "Remove what `deploy` made",
+  },
+};
+
+interface CommandModule {
+  define(command: Command): void;
+}
+
+/** Loads only the command that `args` names, since the plugin pays for start-up on every call. */
+export async function createProgram(args: string[]): Promise<Command> {
+  const program = new Command("birdgate")
+    .description("Your X history in SQLite, readable by your AI agents and by nobody else.")
+    .version(VERSION)
+    .option("--json", "print one JSON value on stdout")
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (message, write) => write(printable(message)) })
+    .showHelpAfterError("Add --help to see what the command takes.")
+    .exitOverride();
+
+  const invoked = args.find((arg) => !arg.startsWith("-") && arg !== "help");
+  for (const [group, commands] of Object.entries(COMMANDS)) {
+    program.commandsGroup(group);
+    for (const [name, summary] of Object.entries(commands)) {
+      const command = program.command(name).description(summary);
+      if (name !== invoked) continue;
+      const { define }: CommandModule = await import(`./commands/${name}.ts`);
+      define(command);
+    }
+  }
+  return program.commandsGroup("More:").helpCommand(true);
+}

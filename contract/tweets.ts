@@ -1,0 +1,95 @@
+/** Posts as the CLI prints them with `--json`. MCP, the API and the plugin narrow these shapes. */
+
+export const RESOURCES = ["home", "mentions", "authored", "all"] as const;
+export type Resource = (typeof RESOURCES)[number];
+
+export const SORTS = ["recent", "relevance"] as const;
+export type Sort = (typeof SORTS)[number];
+
+export interface Author {
+  /** X's user id. Like every fact about a person or post, null when it is not known. */
+  id: string | null;
+  handle: string | null;
+  displayName: string | null;
+  followersCount: number | null;
+}
+
+export interface Media {
+  type: "image" | "video" | "gif" | "unknown";
+  url: string;
+  altText?: string;
+}
+
+export interface Post {
+  id: string;
+  url: string;
+  /** Links are expanded. Empty for a liked post whose text the export withheld. */
+  text: string;
+  createdAt: string | null;
+  /** Of a repost, the original's author. */
+  author: Author | null;
+  replyToId: string | null;
+  quotedId: string | null;
+  isRepost: boolean;
+  likeCount: number | null;
+  repostCount: number | null;
+  urls: string[];
+  media: Media[];
+}
+
+/** A post as one account holds it. */
+export interface Tweet extends Post {
+  accountId: string;
+  /** With its `@`. */
+  accountHandle: string;
+  kind: "authored" | "mention" | "home" | "bookmark" | "like" | "context";
+  liked: boolean;
+  bookmarked: boolean;
+  /** Whether the account has answered it. */
+  isReplied: boolean;
+  mediaCount: number;
+  /** Null also when the account does not hold the other post. */
+  replyToTweet: Post | null;
+  quotedTweet: Post | null;
+}
+
+export interface Cursor {
+  /** The last post's time; absent when it has none. `untilId` alone positions the page. */
+  until?: string;
+  untilId: string;
+}
+
+export interface SearchRequest {
+  /** In the query language. Absent for a plain listing. */
+  query?: string;
+  /** Default `home`. */
+  resource?: Resource;
+  /** Searches that whole collection. Only with `home` or `all`. */
+  liked?: boolean;
+  bookmarked?: boolean;
+  /** Dates as a person types them; `since` is inclusive and `until` exclusive. */
+  since?: string;
+  until?: string;
+  /** Continues below this id, and then `until` is ignored. */
+  untilId?: string;
+  includeReplies?: boolean;
+  sort?: Sort;
+  limit: number;
+}
+
+export interface SearchPage {
+  items: Tweet[];
+  hasMore: boolean;
+  /** Null on the last page, and in relevance order. */
+  nextCursor: Cursor | null;
+  /** What the reader should know: that matches exist elsewhere, or that ranking was capped. */
+  notes: string[];
+}
+
+export interface Thread {
+  /** The post asked for, or its last version if it was edited. */
+  anchorId: string;
+  /** Oldest first; the anchor is always among them. */
+  items: Tweet[];
+  truncated: boolean;
+}

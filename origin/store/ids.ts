@@ -1,0 +1,33 @@
+/** X's ids are int64s, so they are strings or BigInts here and never numbers. */
+
+export const MAX_ID = 2n ** 63n - 1n;
+export const SNOWFLAKE_EPOCH_MS = 1_288_834_974_657;
+export const SNOWFLAKE_TIME_SHIFT = 22n;
+/** Until November 2010 ids were a counter, which stopped near 3e10. */
+const FIRST_SNOWFLAKE = 30_000_000_000n;
+
+/** The id, or undefined unless the text is a positive int64. */
+export function parseId(text: string | undefined): bigint | undefined {
+  if (text === undefined || !/^[1-9]\d{0,18}$/.test(text)) return undefined;
+  const id = BigInt(text);
+  return id <= MAX_ID ? id : undefined;
+}
+
+/** When the id was issued, or undefined for one too old to say. */
+export function timeOfId(id: bigint): number | undefined {
+  if (id < FIRST_SNOWFLAKE) return undefined;
+  return Number(id >> SNOWFLAKE_TIME_SHIFT) + SNOWFLAKE_EPOCH_MS;
+}
+
+/** The smallest id that could have been issued at that time. */
+export function firstIdAt(timeMs: number): bigint {
+  const id = BigInt(Math.max(0, Math.floor(timeMs) - SNOWFLAKE_EPOCH_MS)) << SNOWFLAKE_TIME_SHIFT;
+  return id < MAX_ID ? id : MAX_ID;
+}
+
+/** The id in a link to a post on x.com or twitter.com. */
+export function idInStatusUrl(url: string): string | undefined {
+  return /^(?:https?:\/\/)?(?:(?:www|mobile|m)\.)?(?:twitter|x)\.com\/(?:#!\/)?(?:i\/web|\w+)\/status(?:es)?\/(\d+)(?:[/?#]|$)/i.exec(
+    url,
+  )?.[1];
+}
