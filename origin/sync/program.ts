@@ -1,0 +1,98 @@
+/** Finding and running xurl and bird: with an argument list, never through a shell. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { accessSync, constants, statSync } from "node:fs";
+import { mkdtemp, open, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { delimiter, isAbsolute, join } from "node:path";
+import { text } from "node:stream/consumers";
+import { stripVTControlCharacters } from "node:util";
+import { BirdgateError, errorMessage } from "../../contract/errors.ts";
+import type { SyncProgram } from "../../contract/triage.ts";
+
+const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
+/** Our tokens and keys are none of another program's business. */
+const OWN_SETTINGS = /^(BIRDCLAW|BIRDGATE|OPENAI|CLOUDFLARE|TUNNEL)_/;
+
+export interface Program {
+  name: SyncProgram;
+  path: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export interface Outcome {
+  succeeded: boolean;
+  stdout: string;
+  /** Without the colour that xurl adds even when piped. */
+  stderr: string;
+}
+
+export function findProgram(name: SyncProgram, env: NodeJS.ProcessEnv): Program | undefined {
+  const command = (name === "bird" && env.BIRDCLAW_BIRD_COMMAND?.trim()) || name;
+  // A relative entry in PATH would run whatever the current folder happens to hold.
+  const folders = (env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  const candidates = isAbsolute(command) ? [command] : folders.map((dir) => join(dir, command));
+  const path = candidates.find(isExecutable);
+  if (path === undefined) return undefined;
+  const passed = Object.entries(env).filter(([key]) => !OWN_SETTINGS.test(key));
+  return { name, path, env: Object.fromEntries(passed) };
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    // As in a shell, what we may not enter or run is passed over.
+    return false;
+  }
+}
+
+export async function runProgram(
+  program: Program,
+  args: string[],
+  timeoutMs: number,
+): Promise<Outcome> {
+  // bird exits before a pipe has drained, so stdout is a file. It holds DMs, so it has no name.
+  const folder = await mkdtemp(join(tmpdir(), "birdgate-"));
+  const output = await open(join(folder, "stdout"), "w+", 0o600);
+  try {
+    await rm(folder, { recursive: true });
+    const { succeeded, stderr } = await runInto(output.fd, program, args, timeoutMs);
+    const { size } = await output.stat();
+    if (size > MAX_OUTPUT_BYTES) {
+      throw new BirdgateError(
+        "bad_output",
+        `${program.name} printed more than ${MAX_OUTPUT_BYTES / 2 ** 20} MiB. Lower --limit.`,
+      );
+    }
+    const { buffer } = await output.read(Buffer.alloc(size), 0, size, 0);
+    return { succeeded, stdout: buffer.toString(), stderr: stripVTControlCharacters(stderr) };
+  } finally {
+    await output.close();
+  }
+}
+
+async function runInto(stdout: number, program: Program, args: string[], timeoutMs: number) {
+  const signal = AbortSignal.timeout(timeoutMs);
+  const child = spawn(program.path, args, {
+    env: program.env,
+    stdio: ["ignore", stdout, "pipe"],
+    signal,
+    killSignal: "SIGKILL",
+  });
+  try {
+    const [[code], stderr] = await Promise.all([
+      once(child, "close"),
+      child.stderr ? text(child.stderr) : "",
+    ]);
+    return { succeeded: code === 0, stderr };
+  } catch (cause) {
+    child.stderr?.destroy();
+    const problem = signal.aborted
+      ? `did not answer within ${timeoutMs / 1000} s. Check the network, and try again.`
+      : `could not be started (${errorMessage(cause)}). Install it again.`;
+    throw new BirdgateError("transport_failed", `${program.name} ${problem}`, { cause });
+  }
+}
