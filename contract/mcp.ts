@@ -1,0 +1,79 @@
+/** What the origin's `/mcp`, the Worker in front of it and the tools that set both up agree on. */
+
+export const MCP_PATH = "/mcp";
+
+export const SEARCH_TOOL = "search_tweets";
+export const THREAD_TOOL = "get_tweet_thread";
+
+/** Carries the client's Access JWT past a second Access application, which overwrites its own. */
+export const ASSERTION_HEADER = "x-birdgate-assertion";
+
+/** The environment variables that configure the origin's `/mcp`. */
+export const MCP_ENV = {
+  token: "BIRDCLAW_MCP_TOKEN",
+  publicUrl: "BIRDCLAW_MCP_PUBLIC_URL",
+  /** An account's id or handle. */
+  account: "BIRDCLAW_MCP_ACCOUNT",
+  strictLimits: "BIRDCLAW_MCP_STRICT_LIMITS",
+  rateBurst: "BIRDCLAW_MCP_RATE_BURST",
+  ratePerSecond: "BIRDCLAW_MCP_RATE_PER_SECOND",
+  /** As in `example.cloudflareaccess.com`. */
+  accessTeamDomain: "BIRDCLAW_ACCESS_TEAM_DOMAIN",
+  accessAud: "BIRDCLAW_ACCESS_AUD",
+  /** Where a stand-in for Access serves its keys. Only a loopback address is accepted. */
+  accessKeysUrl: "BIRDCLAW_ACCESS_KEYS_URL",
+  /** Comma-separated addresses whose Access login replaces the bearer. */
+  oauthEmails: "BIRDCLAW_ACCESS_OAUTH_EMAILS",
+} as const;
+
+export const MIN_TOKEN_BYTES = 32;
+export const MAX_BODY_BYTES = 64 * 1024;
+export const REQUEST_DEADLINE_MS = 30_000;
+export const RATE_BURST = 20;
+export const RATE_PER_SECOND = 1;
+export const MAX_CONCURRENT_REQUESTS = 4;
+
+export const MAX_SEARCH_RESULTS = 100;
+export const MAX_THREAD_TWEETS = 80;
+export const MAX_QUERY_CHARACTERS = 500;
+export const MAX_QUERY_TERMS = 32;
+/** Clients cut a result near 48,000 characters, so a page ends before they would. */
+export const MAX_PAGE_CHARACTERS = 40_000;
+export const MAX_RESULT_BYTES = 2 * 1024 * 1024;
+
+/** These three apply only under `BIRDCLAW_MCP_STRICT_LIMITS`. */
+export const STRICT_MAX_GLOBAL_MATCHES = 10_000;
+export const STRICT_MAX_SCOPED_MATCHES = 1_000;
+export const STRICT_MAX_LISTED_ROWS = 10_000;
+
+export const RPC_ERROR = {
+  refused: -32000,
+  invalidRequest: -32600,
+  internal: -32603,
+  parse: -32700,
+} as const;
+
+/** On every response, from the Worker and from the origin. */
+export const PRIVATE_HEADERS = {
+  "cache-control": "no-store",
+  "x-content-type-options": "nosniff",
+} as const;
+
+export interface RefusalOptions {
+  /** Default `RPC_ERROR.refused`. */
+  code?: number;
+  headers?: Record<string, string>;
+}
+
+/** The id is null, since a request is refused before its body is read. */
+export function refusalBody(message: string, code: number = RPC_ERROR.refused): string {
+  return JSON.stringify({ jsonrpc: "2.0", error: { code, message }, id: null });
+}
+
+/** An HTTP refusal that an MCP client can show. The message is public: no secrets, no causes. */
+export function refusal(status: number, message: string, options: RefusalOptions = {}): Response {
+  return new Response(refusalBody(message, options.code), {
+    status,
+    headers: { "content-type": "application/json", ...PRIVATE_HEADERS, ...options.headers },
+  });
+}
