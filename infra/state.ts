@@ -1,0 +1,135 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { BirdgateError, errorCode } from "../contract/errors.ts";
+import { writePrivateFile } from "./private-file.ts";
+
+export const STATE_VERSION = 1;
+
+export const UPSTREAMS = ["vpc", "hostname"] as const;
+export type Upstream = (typeof UPSTREAMS)[number];
+
+const text = z.string().min(1);
+
+const serviceTokenSchema = z.object({
+  /** Cloudflare's id for the token. `clientId` is what a client sends. */
+  tokenId: text,
+  clientId: text,
+  clientSecret: text,
+  /** Null for a token that never expires. */
+  expiresAt: text.nullable(),
+  /** A rotation was asked for and no answer came, so Cloudflare may hold a newer secret. */
+  isInDoubt: z.boolean().optional(),
+});
+
+const clientSchema = serviceTokenSchema.extend({ name: text });
+
+const deploymentSchema = z.object({
+  version: z.literal(STATE_VERSION),
+  hostname: text,
+  upstream: z.enum(UPSTREAMS),
+  /** Where the origin listens for the tunnel, on 127.0.0.1. */
+  port: z.int().min(1).max(65_535),
+  /** The X account that is published. The id decides; the handle is for people. */
+  account: z.object({ id: text, handle: text.nullable() }),
+  /** `teamDomain` is a bare host, such as `example.cloudflareaccess.com`. */
+  cloudflare: z.object({ accountId: text, zoneId: text, zoneName: text, teamDomain: text }),
+  /** Empty when OAuth is off. */
+  oauthEmails: z.array(text),
+  bearer: text,
+  clients: z.array(clientSchema),
+  /** What the Worker shows to the second hostname, with `upstream: "hostname"`. */
+  workerToken: serviceTokenSchema.nullable(),
+  tunnel: z.object({ id: text, token: text }).nullable(),
+  /** The AUD tag of the Access application on `hostname`. */
+  audience: text.nullable(),
+  /** False until a `deploy` has run to its end, and again once a `destroy` has begun. */
+  isComplete: z.boolean(),
+});
+
+export type ServiceToken = z.infer<typeof serviceTokenSchema>;
+export type Client = z.infer<typeof clientSchema>;
+
+/** What `deploy` saves after each step. It holds secrets, so never print or log it whole. */
+export type Deployment = z.infer<typeof deploymentSchema>;
+
+export type CompleteDeployment = Deployment & {
+  tunnel: NonNullable<Deployment["tunnel"]>;
+  audience: string;
+};
+
+export function statePath(rootDir: string): string {
+  return join(rootDir, "birdgate-deployment.json");
+}
+
+export function saveDeployment(rootDir: string, deployment: Deployment): void {
+  const checked = deploymentSchema.parse(deployment);
+  writePrivateFile(statePath(rootDir), `${JSON.stringify(checked, null, 2)}\n`);
+}
+
+/** The saved deployment, finished or not; undefined when there is none. */
+export function readDeployment(rootDir: string): Deployment | undefined {
+  const path = statePath(rootDir);
+  let value: unknown;
+  try {
+    value = JSON.parse(readFileSync(path, "utf8"));
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return undefined;
+    // Not kept as the cause: a JSON error quotes the text around it, which may be a secret.
+    if (error instanceof SyntaxError) throw damaged(path, "it is not JSON");
+    throw error;
+  }
+  if (z.object({ version: z.int().gt(STATE_VERSION) }).safeParse(value).success) {
+    throw new BirdgateError(
+      "state_too_new",
+      `${path} was written by a newer birdgate. Upgrade birdgate to use it.`,
+    );
+  }
+  const parsed = deploymentSchema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw damaged(path, `${parsed.error.issues[0]?.path.join(".") || "its content"} is not valid`);
+}
+
+/** The saved deployment, for commands that need a finished one. */
+export function requireDeployment(rootDir: string): CompleteDeployment {
+  const deployment = readDeployment(rootDir);
+  if (!deployment) {
+    throw new BirdgateError(
+      "not_deployed",
+      `No deployment is saved in ${rootDir}. Run \`birdgate deploy HOSTNAME\` first.`,
+    );
+  }
+  const { isComplete, tunnel, audience, hostname } = deployment;
+  if (isComplete && tunnel && audience) return { ...deployment, tunnel, audience };
+  throw new BirdgateError(
+    "deployment_incomplete",
+    `The deployment of ${hostname} is incomplete. Run \`birdgate deploy ${hostname}\` to finish ` +
+      "it, or `birdgate destroy` to remove it.",
+  );
+}
+
+export function publicUrl({ hostname }: Pick<Deployment, "hostname">): string {
+  return `https://${hostname}/mcp`;
+}
+
+/** The settings that make the origin serve this deployment, and check Access's JWT itself. */
+export function originEnvironment(deployment: CompleteDeployment): Record<string, string> {
+  const { bearer, account, cloudflare, audience, oauthEmails } = deployment;
+  return {
+    BIRDCLAW_MCP_TOKEN: bearer,
+    BIRDCLAW_MCP_PUBLIC_URL: publicUrl(deployment),
+    BIRDCLAW_MCP_ACCOUNT: account.id,
+    BIRDCLAW_ACCESS_TEAM_DOMAIN: cloudflare.teamDomain,
+    BIRDCLAW_ACCESS_AUD: audience,
+    // Present even when empty, so that a variable in the shell cannot switch OAuth on.
+    BIRDCLAW_MCP_OAUTH_EMAILS: oauthEmails.join(","),
+  };
+}
+
+function damaged(path: string, reason: string): BirdgateError {
+  return new BirdgateError(
+    "state_damaged",
+    `${path} is damaged: ${reason}. Move it away and run \`birdgate deploy HOSTNAME\`, which ` +
+      "finds what it made on Cloudflare and issues new secrets.",
+  );
+}
