@@ -1,0 +1,94 @@
+/** The whole path on one machine, with new credentials that last as long as it runs. */
+import { randomBytes } from "node:crypto";
+import { ACCESS_CLIENT_ID_HEADER, ACCESS_CLIENT_SECRET_HEADER } from "../../contract/access.ts";
+import { MCP_ENV, MCP_PATH } from "../../contract/mcp.ts";
+import { readWorkerConfig, type WorkerConfig, workerUpload } from "../worker-config.ts";
+import { startEdge } from "./edge.ts";
+import type { Listener } from "./http.ts";
+import { startAccessTeam } from "./team.ts";
+
+/** Neither name is ever looked up. */
+const HOSTNAME = "mcp.birdgate.example";
+const TEAM_DOMAIN = "birdgate-rehearsal.cloudflareaccess.com";
+
+export interface ChainOptions {
+  /** Starts the real origin on loopback, with these environment variables as its MCP settings. */
+  startOrigin(env: Record<string, string>): Promise<Listener>;
+  /** In place of wrangler.toml and the built bundle. */
+  config?: WorkerConfig;
+}
+
+export interface Chain {
+  /** What an MCP client needs: the address of Access, and all three credentials. */
+  url: string;
+  headers: {
+    Authorization: string;
+    [ACCESS_CLIENT_ID_HEADER]: string;
+    [ACCESS_CLIENT_SECRET_HEADER]: string;
+  };
+  /** `/mcp` on each inner layer, for seeing it refuse a request that skipped those before. */
+  workerUrl: string;
+  originUrl: string;
+  close(): Promise<void>;
+}
+
+export async function startChain(options: ChainOptions): Promise<Chain> {
+  const bearer = secret(32);
+  const audience = secret(32);
+  const token = { clientId: `${secret(16)}.access`, clientSecret: secret(32) };
+  const upload = workerUpload(
+    {
+      hostname: HOSTNAME,
+      teamDomain: TEAM_DOMAIN,
+      audience,
+      clientIds: [token.clientId],
+      emails: [],
+      upstream: { kind: "vpc", serviceId: "rehearsal" },
+    },
+    options.config ?? readWorkerConfig(),
+  );
+
+  const running: { close(): Promise<void> }[] = [];
+  async function close(): Promise<void> {
+    for (const part of running.splice(0).reverse()) await part.close();
+  }
+
+  try {
+    const team = await startAccessTeam(TEAM_DOMAIN);
+    running.push(team);
+    const origin = await options.startOrigin({
+      [MCP_ENV.token]: bearer,
+      [MCP_ENV.publicUrl]: `https://${HOSTNAME}${MCP_PATH}`,
+      [MCP_ENV.accessTeamDomain]: TEAM_DOMAIN,
+      [MCP_ENV.accessAud]: audience,
+      [MCP_ENV.accessKeysUrl]: team.keysUrl,
+    });
+    running.push(origin);
+    const edge = await startEdge({
+      team,
+      hostname: HOSTNAME,
+      policy: () => ({ audience, serviceTokens: [token] }),
+      upload,
+      originPort: origin.port,
+    });
+    running.push(edge);
+    return {
+      url: edge.url,
+      headers: {
+        Authorization: `Bearer ${bearer}`,
+        [ACCESS_CLIENT_ID_HEADER]: token.clientId,
+        [ACCESS_CLIENT_SECRET_HEADER]: token.clientSecret,
+      },
+      workerUrl: edge.workerUrl,
+      originUrl: origin.url + MCP_PATH,
+      close,
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+function secret(bytes: number): string {
+  return randomBytes(bytes).toString("hex");
+}
