@@ -37,13 +37,12 @@ export interface AccessVerifierOptions {
 
 /**
  * The issuer of a team's JWTs, from `team.cloudflareaccess.com` with or without its scheme. Whoever
- * serves this URL decides who gets in, so the only other one accepted is a stand-in on loopback.
+ * serves this URL decides who gets in, so no other domain is accepted.
  */
 export function accessIssuer(teamDomain: string): string {
   const text = teamDomain.trim().toLowerCase().replace(/\/$/, "");
   const team = /^(?:https:\/\/)?([a-z0-9-]+\.cloudflareaccess\.com)$/.exec(text);
   if (team) return `https://${team[1]}`;
-  if (/^http:\/\/127\.0\.0\.1:\d{1,5}$/.test(text) && URL.canParse(text)) return text;
   throw new BirdgateError(
     "invalid_team_domain",
     "An Access team domain looks like yourteam.cloudflareaccess.com.",
