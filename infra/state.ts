@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { BirdgateError, errorCode } from "../contract/errors.ts";
+import { MCP_ENV, MCP_PATH } from "../contract/mcp.ts";
 import { writePrivateFile } from "./private-file.ts";
 
 export const STATE_VERSION = 1;
@@ -109,20 +110,20 @@ export function requireDeployment(rootDir: string): CompleteDeployment {
 }
 
 export function publicUrl({ hostname }: Pick<Deployment, "hostname">): string {
-  return `https://${hostname}/mcp`;
+  return `https://${hostname}${MCP_PATH}`;
 }
 
 /** The settings that make the origin serve this deployment, and check Access's JWT itself. */
 export function originEnvironment(deployment: CompleteDeployment): Record<string, string> {
   const { bearer, account, cloudflare, audience, oauthEmails } = deployment;
   return {
-    BIRDCLAW_MCP_TOKEN: bearer,
-    BIRDCLAW_MCP_PUBLIC_URL: publicUrl(deployment),
-    BIRDCLAW_MCP_ACCOUNT: account.id,
-    BIRDCLAW_ACCESS_TEAM_DOMAIN: cloudflare.teamDomain,
-    BIRDCLAW_ACCESS_AUD: audience,
+    [MCP_ENV.token]: bearer,
+    [MCP_ENV.publicUrl]: publicUrl(deployment),
+    [MCP_ENV.account]: account.id,
+    [MCP_ENV.accessTeamDomain]: cloudflare.teamDomain,
+    [MCP_ENV.accessAud]: audience,
     // Present even when empty, so that a variable in the shell cannot switch OAuth on.
-    BIRDCLAW_MCP_OAUTH_EMAILS: oauthEmails.join(","),
+    [MCP_ENV.oauthEmails]: oauthEmails.join(","),
   };
 }
 
