@@ -1,0 +1,41 @@
+import { Worker } from "node:worker_threads";
+import { BirdgateError, errorCode, errorMessage } from "../../contract/errors.ts";
+import type { Answer, QueryTable, Question } from "./messages.ts";
+
+// The main thread cannot notice anything while it is inside SQLite, so another one waits on stdin.
+// The pool never writes to that pipe: the read returns only once the parent is gone.
+const DIE_WITH_PARENT = `
+  try {
+    process.getBuiltinModule("node:fs").readSync(0, Buffer.alloc(1));
+  } finally {
+    process.kill(process.pid, "SIGKILL");
+  }`;
+
+/** The main loop of a pool's child: call it once, from a `NAME.process.ts`. */
+export function answerQueries(queries: QueryTable): void {
+  new Worker(DIE_WITH_PARENT, { eval: true });
+  // Ctrl-C and systemd signal the whole group, but the parent needs us until it has drained.
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+
+  process.on("message", (question: Question) => tell(answer(queries, question)));
+  tell({ kind: "value", value: null });
+}
+
+function answer(queries: QueryTable, { name, input }: Question): Answer {
+  try {
+    const query = queries[name];
+    if (!query) throw new Error(`There is no query named ${name}.`);
+    return { kind: "value", value: query(input as never) };
+  } catch (error) {
+    return {
+      kind: error instanceof BirdgateError ? "refused" : "failed",
+      code: errorCode(error) ?? "unexpected",
+      message: errorMessage(error),
+    };
+  }
+}
+
+function tell(message: Answer): void {
+  // Sending fails only when the parent has died, and then there is nobody to tell.
+  process.send?.(message, () => {});
+}

@@ -1,0 +1,63 @@
+import { fork } from "node:child_process";
+import { BirdgateError } from "../../contract/errors.ts";
+import type { Answer, Question } from "./messages.ts";
+
+const START_DEADLINE_MS = 30_000;
+
+/** A child gets these and nothing else, so it never holds a token or an API key. */
+const INHERITED_ENV = ["TZ", "TMPDIR", "SQLITE_TMPDIR", "LD_LIBRARY_PATH"];
+
+/** One child process, which answers one question at a time. */
+export interface Child {
+  /** Rejects if the process ends before it can answer questions. */
+  ready: Promise<unknown>;
+  /** Resolves once the process is gone, for whatever reason. */
+  ended: Promise<unknown>;
+  /** Rejects if the process ends first, which it is made to do at the deadline. */
+  ask(question: Question, deadlineMs: number): Promise<Answer>;
+  kill(): void;
+}
+
+export function forkChild(program: URL, args: string[]): Child {
+  const subprocess = fork(program, args, {
+    env: Object.fromEntries(INHERITED_ENV.map((name) => [name, process.env[name]])),
+    // Our own flags could bring secrets back (--env-file) or clash over a port (--inspect).
+    execArgv: [],
+    stdio: ["pipe", "ignore", "inherit", "ipc"],
+  });
+  const kill = () => void subprocess.kill("SIGKILL");
+
+  let waiting: { resolve(answer: Answer): void; reject(error: Error): void } | undefined;
+  subprocess.on("message", (answer: Answer) => waiting?.resolve(answer));
+
+  const ended = new Promise<Error>((resolve) => {
+    subprocess.on("exit", (code, signal) => {
+      resolve(new BirdgateError("child_ended", `The query process ended (${signal ?? code}).`));
+    });
+    subprocess.on("error", (error) => {
+      kill();
+      resolve(error);
+    });
+  }).then((cause) => waiting?.reject(cause));
+
+  function nextAnswer(deadlineMs: number): Promise<Answer> {
+    let timer: NodeJS.Timeout;
+    return new Promise<Answer>((resolve, reject) => {
+      waiting = { resolve, reject };
+      timer = setTimeout(() => {
+        kill();
+        reject(new BirdgateError("child_late", `No answer came within ${deadlineMs} ms.`));
+      }, deadlineMs);
+    }).finally(() => clearTimeout(timer));
+  }
+
+  return {
+    ready: nextAnswer(START_DEADLINE_MS),
+    ended,
+    ask(question, deadlineMs) {
+      subprocess.send(question);
+      return nextAnswer(deadlineMs);
+    },
+    kill,
+  };
+}

@@ -1,0 +1,17 @@
+/** What a pool and its child processes say to each other. All of it travels as JSON. */
+
+/** The queries that a child answers, by name. Each takes one input. */
+export type QueryTable = Record<string, (input: never) => unknown>;
+
+export interface Question {
+  name: string;
+  input: unknown;
+}
+
+/** A child also sends one unasked, with no value, to say that it is ready. */
+export type Answer =
+  | { kind: "value"; value: unknown }
+  /** A `BirdgateError`, whose message is meant for whoever asked. */
+  | { kind: "refused"; code: string; message: string }
+  /** Any other error. Its message may quote a path or the query, so it stays private. */
+  | { kind: "failed"; code: string; message: string };
