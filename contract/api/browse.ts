@@ -1,0 +1,27 @@
+/** What the origin gives its own page beyond the five routes. */
+import type { SearchPage, Tweet } from "../tweets.ts";
+
+export const WEB_TOKEN_HEADER = "x-birdclaw-token";
+
+/** From the first UTF-16 unit of a match to just after its last. */
+export type TextRange = readonly [start: number, end: number];
+
+/** `GET posts` */
+export interface PostsPage extends SearchPage {
+  items: (Tweet & { matches: TextRange[] })[];
+}
+
+/** One entry of `months` in `GET activity`, which leaves out months without posts. */
+export interface MonthCount {
+  /** `2024-03`, in UTC. */
+  month: string;
+  count: number;
+}
+
+/** `GET overview` */
+export interface Overview {
+  /** Null until the first import or sync. */
+  account: { handle: string; displayName: string | null; isDemo: boolean } | null;
+  /** Whether a model can write the digest. */
+  hasModel: boolean;
+}

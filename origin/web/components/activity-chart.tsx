@@ -1,0 +1,75 @@
+import type { MonthCount } from "../../../contract/api/browse.ts";
+import { usePage } from "../context.ts";
+import type { Explorer } from "../data/host.ts";
+import { latest, useLoad } from "../data/use-load.ts";
+import type { Listing } from "../tabs.ts";
+import { plural } from "../text/format.ts";
+import { everyMonth, monthName } from "../text/months.ts";
+
+const MAX_AXIS_LABELS = 6;
+
+/** Posts per month. A click on a bar filters the list; so does the menu, for keys and thumbs. */
+export function ActivityChart({ explorer, listing }: { explorer: Explorer; listing: Listing }) {
+  const { view, go } = usePage();
+  const loaded = useLoad(() => explorer.activity(listing, view), [listing, view.all]);
+  const counted = latest(loaded);
+  if (loaded.state === "failed") return <p class="footnote">The chart did not load.</p>;
+  // Holds the chart's room, so that the list does not jump when it arrives.
+  if (!counted) return <div class="card chart" />;
+  if (counted.length === 0) return null;
+
+  const months = everyMonth(counted);
+  const most = Math.max(...months.map(({ count }) => count));
+  const total = months.reduce((sum, { count }) => sum + count, 0);
+  const offered = months.filter(({ month, count }) => count > 0 || month === view.month);
+  return (
+    <section class="card chart" aria-label="Posts per month">
+      <div class="chart-head">
+        <h2>Posts per month</h2>
+        <select
+          aria-label="Month"
+          value={view.month}
+          onChange={(event) => go({ month: event.currentTarget.value })}
+        >
+          <option value="">All time · {plural(total, "post")}</option>
+          {offered.reverse().map((entry) => (
+            <option key={entry.month} value={entry.month}>
+              {caption(entry)}
+            </option>
+          ))}
+        </select>
+      </div>
+      <div class={view.month ? "bars filtered" : "bars"} aria-hidden="true">
+        {months.map(({ month, count }, index) => (
+          <div
+            key={month}
+            class={month === view.month ? "bar chosen" : "bar"}
+            title={caption({ month, count })}
+            data-label={axisLabel(months, index)}
+            onClick={count > 0 ? () => go({ month: month === view.month ? "" : month }) : undefined}
+          >
+            {count > 0 && <i style={{ height: `${(100 * count) / most}%` }} />}
+          </div>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function caption({ month, count }: MonthCount): string {
+  return `${monthName(month, "short")} · ${plural(count, "post")}`;
+}
+
+/** Years over a long span and months over a short one, thinned out to fit a phone. */
+function axisLabel(months: MonthCount[], index: number): string | undefined {
+  const month = months[index]?.month ?? "";
+  if (months.length <= 24) {
+    const step = Math.ceil(months.length / 4);
+    const hasRoom = index + step <= months.length;
+    return index % step === 0 && hasRoom ? monthName(month, "short") : undefined;
+  }
+  const [year = "", number] = month.split("-");
+  const step = Math.ceil(months.length / 12 / MAX_AXIS_LABELS);
+  const hasRoom = index < months.length * 0.92;
+  return number === "01" && Number(year) % step === 0 && hasRoom ? year : undefined;
+}

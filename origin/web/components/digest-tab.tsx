@@ -1,0 +1,130 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { Digest, DigestPost } from "../../../contract/triage.ts";
+import { usePage } from "../context.ts";
+import type { Explorer } from "../data/host.ts";
+import { shownItem } from "../data/origin-host.ts";
+import { useLoad } from "../data/use-load.ts";
+import { plural } from "../text/format.ts";
+import { InboxList } from "./inbox-tab.tsx";
+import { Choices, OutsideLink } from "./links.tsx";
+import { PostText } from "./post-text.tsx";
+import { Row, ThreadLink } from "./row.tsx";
+import { Advice, Message, WhenLoaded } from "./states.tsx";
+
+const FIGURES = [
+  ["home", "In timeline"],
+  ["mentions", "Mentions"],
+  ["authored", "Posted"],
+  ["links", "Links"],
+] as const;
+
+export function DigestTab({ explorer, hasModel }: { explorer: Explorer; hasModel: boolean }) {
+  const { period } = usePage().view;
+  // Not in the URL: following a link must not send posts to a model, or spend the owner's money.
+  const [useModel, setUseModel] = useState(false);
+  const loaded = useLoad(() => explorer.digest(period, useModel), [period, useModel]);
+  return (
+    <>
+      <div class="toolbar">
+        <Choices
+          label="Period"
+          field="period"
+          options={[
+            ["24h", "24 hours"],
+            ["today", "Today"],
+            ["yesterday", "Yesterday"],
+            ["week", "Week"],
+          ]}
+        />
+        {hasModel && !useModel && (
+          <button type="button" class="button" onClick={() => setUseModel(true)}>
+            Summarise with the model
+          </button>
+        )}
+      </div>
+      <WhenLoaded loaded={loaded}>{(digest) => <Report {...digest} />}</WhenLoaded>
+    </>
+  );
+}
+
+function Report({ context, conversations, links, needsReply, model, text, warnings }: Digest) {
+  const isQuiet = needsReply.length === 0 && FIGURES.every(([name]) => context.counts[name] === 0);
+  if (isQuiet) {
+    return (
+      <Message icon="digest" title="A quiet stretch">
+        <p>The archive holds no posts from this period. Try a longer one, or sync first.</p>
+      </Message>
+    );
+  }
+  return (
+    <>
+      <dl class="card figures">
+        {FIGURES.map(([name, label]) => (
+          <div key={name}>
+            <dt>{label}</dt>
+            <dd>{context.counts[name].toLocaleString("en")}</dd>
+          </div>
+        ))}
+      </dl>
+      {warnings.map((warning) => (
+        <p key={warning} class="footnote">
+          <Advice text={warning} />
+        </p>
+      ))}
+      <Section title={`Written by ${model}`} isShown={model !== null}>
+        <div class="card prose">
+          <PostText text={text} />
+        </div>
+      </Section>
+      <Section title="Top conversations" isShown={conversations.length > 0}>
+        <div class="card">
+          {conversations.map(({ post, responses, people }) => (
+            <Excerpt key={post.id} post={post}>
+              {responses > 0
+                ? `${plural(responses, "response")} from ${plural(people, "person", "people")}`
+                : plural(post.likeCount ?? 0, "like")}
+            </Excerpt>
+          ))}
+        </div>
+      </Section>
+      <Section title="Shared links" isShown={links.length > 0}>
+        <ul class="card shared">
+          {links.map(({ url, shares }) => (
+            <li key={url}>
+              <OutsideLink href={url}>{url.replace(/^https?:\/\//, "")}</OutsideLink>
+              <span>{plural(shares, "person", "people")}</span>
+            </li>
+          ))}
+        </ul>
+      </Section>
+      <Section title="Needs a reply" isShown={needsReply.length > 0}>
+        <InboxList items={needsReply.map(shownItem)} />
+      </Section>
+    </>
+  );
+}
+
+function Section(props: { title: string; isShown: boolean; children: ComponentChildren }) {
+  if (!props.isShown) return null;
+  return (
+    <section class="part">
+      <h2>{props.title}</h2>
+      {props.children}
+    </section>
+  );
+}
+
+function Excerpt({ post, children }: { post: DigestPost; children: ComponentChildren }) {
+  return (
+    <Row handle={post.authorHandle} createdAt={null}>
+      <PostText text={post.text} />
+      <div class="row-foot">
+        <span class="mark">{children}</span>
+        <span class="actions">
+          <ThreadLink postId={post.id} />
+        </span>
+      </div>
+    </Row>
+  );
+}

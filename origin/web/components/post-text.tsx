@@ -1,0 +1,30 @@
+import type { TextRange } from "../../../contract/api/browse.ts";
+import { usePage } from "../context.ts";
+import { type Segment, segments } from "../text/segments.ts";
+import { START } from "../view.ts";
+import { OutsideLink, ViewLink } from "./links.tsx";
+
+/** Someone's words. They only ever become text nodes. */
+export function PostText({ text, matches }: { text: string; matches?: TextRange[] }) {
+  return (
+    <p class="post-text" dir="auto">
+      {segments(text, matches).map((segment) => (
+        <Stretch {...segment} />
+      ))}
+    </p>
+  );
+}
+
+function Stretch({ href, isTerm, parts }: Segment) {
+  const { host } = usePage();
+  const content = parts.map(({ text, isMatch }) => (isMatch ? <mark>{text}</mark> : text));
+  if (href) return <OutsideLink href={href}>{content}</OutsideLink>;
+  if (!isTerm) return <>{content}</>;
+  if (!host.explorer) return <span class="term">{content}</span>;
+  const q = parts.map(({ text }) => text).join("");
+  return (
+    <ViewLink class="term" to={{ ...START, q, all: true }}>
+      {content}
+    </ViewLink>
+  );
+}

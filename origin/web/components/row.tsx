@@ -1,0 +1,87 @@
+/** The parts that a post and an inbox item share. */
+import type { ComponentChildren } from "preact";
+import { errorMessage } from "../../../contract/errors.ts";
+import { usePage } from "../context.ts";
+import { askDraft, shortTime } from "../text/format.ts";
+import { Icon } from "./icon.tsx";
+import { ViewLink } from "./links.tsx";
+
+interface Speaker {
+  name?: string | null;
+  handle?: string | null;
+  createdAt: string | null;
+}
+
+export function Row(props: Speaker & { isCurrent?: boolean; children: ComponentChildren }) {
+  return (
+    <article class="row" tabIndex={-1} aria-current={props.isCurrent}>
+      <Avatar name={props.name} handle={props.handle} />
+      <div class="row-body">
+        <Byline {...props} />
+        {props.children}
+      </div>
+    </article>
+  );
+}
+
+/** An initial on a colour, since a profile picture would have to come from X. */
+export function Avatar({ name, handle }: Omit<Speaker, "createdAt">) {
+  const initial = /[\p{L}\p{N}]/u.exec(`${name ?? ""}${handle ?? ""}`)?.[0];
+  const hue = [...(handle ?? name ?? "")].reduce(
+    (sum, character) => (sum * 31 + character.charCodeAt(0)) % 360,
+    0,
+  );
+  return (
+    <span class={initial ? "avatar" : "avatar unknown"} style={{ "--hue": hue }} aria-hidden="true">
+      {initial?.toUpperCase() ?? "?"}
+    </span>
+  );
+}
+
+export function Byline({ name, handle, createdAt }: Speaker) {
+  const date = new Date(createdAt ?? Number.NaN);
+  return (
+    <div class="byline">
+      {name || handle ? (
+        <bdi class="name">{name || `@${handle}`}</bdi>
+      ) : (
+        <span>Unknown author</span>
+      )}
+      {name && handle && <bdi class="handle">@{handle}</bdi>}
+      {!Number.isNaN(date.getTime()) && (
+        <time dateTime={date.toISOString()} title={date.toLocaleString()}>
+          {shortTime(date, new Date())}
+        </time>
+      )}
+    </div>
+  );
+}
+
+/** On the origin. */
+export function ThreadLink({ postId }: { postId: string }) {
+  if (!usePage().host.explorer) return null;
+  return (
+    <ViewLink class="action" data-opens-row to={{ thread: postId }}>
+      <Icon name="chat" />
+      Thread
+    </ViewLink>
+  );
+}
+
+/** In elizaOS, where the chat takes the place of search. */
+export function AskButton(props: { about: string; handle: string | null; text: string }) {
+  const { host, notify } = usePage();
+  const { ask } = host;
+  if (!ask) return null;
+  const onClick = () =>
+    ask(askDraft(props.about, props.handle, props.text)).then(
+      (text) => notify({ text }),
+      (error: unknown) => notify({ text: errorMessage(error), isError: true }),
+    );
+  return (
+    <button type="button" class="action" data-opens-row onClick={onClick}>
+      <Icon name="chat" />
+      Ask
+    </button>
+  );
+}

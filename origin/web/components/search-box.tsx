@@ -1,0 +1,41 @@
+import { useEffect, useState } from "preact/hooks";
+import { usePage } from "../context.ts";
+import { TABS } from "../tabs.ts";
+import { START } from "../view.ts";
+import { Icon } from "./icon.tsx";
+
+export function SearchBox() {
+  const { view, go } = usePage();
+  const [typed, setTyped] = useState(view.q);
+  useEffect(() => setTyped(view.q), [view.q, view.tab]);
+
+  const search = (q: string) => go(q ? { q } : { q, all: START.all, sort: START.sort });
+
+  function onInput(text: string) {
+    setTyped(text);
+    if (text === "" && view.q !== "") search("");
+  }
+
+  function onSubmit(event: Event) {
+    event.preventDefault();
+    search(typed.trim());
+  }
+
+  return (
+    <search class="search">
+      <form onSubmit={onSubmit}>
+        <Icon name="search" />
+        <input
+          type="search"
+          aria-label="Search posts"
+          aria-keyshortcuts="/"
+          placeholder={`Search ${view.all ? "everything" : TABS[view.tab].label.toLowerCase()}`}
+          autocomplete="off"
+          value={typed}
+          onInput={(event) => onInput(event.currentTarget.value)}
+        />
+        <kbd aria-hidden="true">/</kbd>
+      </form>
+    </search>
+  );
+}

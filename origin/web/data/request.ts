@@ -1,0 +1,53 @@
+import { fieldsOf, parseJson } from "../../../contract/api/parse.ts";
+import { API_PREFIX } from "../../../contract/api/routes.ts";
+import { BirdgateError } from "../../../contract/errors.ts";
+
+/** The codes of the failures that the page treats apart. */
+export const LOCKED = "locked";
+export const BAD_REQUEST = "bad_request";
+
+type Query = Record<string, string | number | boolean | undefined>;
+
+interface Extras {
+  query?: Query;
+  headers?: Record<string, string>;
+}
+
+export interface Client {
+  get<T>(route: string, query?: Query): Promise<T>;
+  post<T>(route: string, body: object): Promise<T>;
+}
+
+/** Calls `/api/birdclaw/*`, adding the host's `extras` to every request. */
+export function createClient(extras: () => Extras = () => ({})): Client {
+  async function send<T>(route: string, query: Query, body?: object): Promise<T> {
+    const added = extras();
+    const parameters = Object.entries({ ...query, ...added.query })
+      .filter(([, value]) => value !== undefined && value !== "" && value !== false)
+      .map(([name, value]) => [name, String(value)]);
+    const search = parameters.length > 0 ? `?${new URLSearchParams(parameters)}` : "";
+    const response = await fetch(`${API_PREFIX}/${route}${search}`, {
+      method: body ? "POST" : "GET",
+      headers: { ...added.headers, ...(body && { "content-type": "application/json" }) },
+      body: body && JSON.stringify(body),
+    }).catch((cause: unknown) => {
+      throw new BirdgateError("offline", "The server did not answer. Is it still running?", {
+        cause,
+      });
+    });
+    if (!response.ok) throw await refusalIn(response);
+    return response.json();
+  }
+  return {
+    get: (route, query = {}) => send(route, query),
+    post: (route, body) => send(route, {}, body),
+  };
+}
+
+async function refusalIn(response: Response): Promise<BirdgateError> {
+  const { error } = fieldsOf(parseJson(await response.text()));
+  return new BirdgateError(
+    { 400: BAD_REQUEST, 401: LOCKED }[response.status] ?? "failed",
+    typeof error === "string" ? error : `The server answered with status ${response.status}.`,
+  );
+}

@@ -1,0 +1,66 @@
+import type { BirdclawResource, BirdclawSyncCollection } from "../../contract/api/types.ts";
+
+export const TAB_IDS = [
+  "timeline",
+  "mentions",
+  "posted",
+  "likes",
+  "bookmarks",
+  "inbox",
+  "digest",
+] as const;
+export type TabId = (typeof TAB_IDS)[number];
+
+/** Which posts a tab lists, as the routes' parameters. */
+export type Listing = { resource: BirdclawResource; liked?: boolean; bookmarked?: boolean };
+
+interface Tab {
+  label: string;
+  syncs?: BirdclawSyncCollection;
+  posts?: { listing: Listing; whenEmpty: string };
+}
+
+export const TABS: Record<TabId, Tab> = {
+  timeline: {
+    label: "Timeline",
+    syncs: "timeline",
+    posts: {
+      listing: { resource: "home" },
+      whenEmpty: "Your own posts, and those of the people you follow, will be here.",
+    },
+  },
+  mentions: {
+    label: "Mentions",
+    syncs: "mentions",
+    posts: {
+      listing: { resource: "mentions" },
+      whenEmpty: "An export from X holds no mentions. They arrive by sync.",
+    },
+  },
+  posted: {
+    label: "Posted",
+    syncs: "authored",
+    posts: {
+      listing: { resource: "authored" },
+      whenEmpty: "Everything that you have posted will be here.",
+    },
+  },
+  likes: {
+    label: "Likes",
+    syncs: "likes",
+    posts: {
+      listing: { resource: "home", liked: true },
+      whenEmpty: "The posts that you have liked will be here.",
+    },
+  },
+  bookmarks: {
+    label: "Bookmarks",
+    syncs: "bookmarks",
+    posts: {
+      listing: { resource: "home", bookmarked: true },
+      whenEmpty: "An export from X holds no bookmarks. They arrive by sync.",
+    },
+  },
+  inbox: { label: "Inbox", syncs: "mentions" },
+  digest: { label: "Digest" },
+};

@@ -1,0 +1,31 @@
+const MINUTE_MS = 60_000;
+const HOUR_MS = 60 * MINUTE_MS;
+const DAY_MS = 24 * HOUR_MS;
+const QUOTE_CHARACTERS = 140;
+
+/** `5m`, `3h` or `2d` within a week, and the date after that. */
+export function shortTime(date: Date, now: Date): string {
+  const age = now.getTime() - date.getTime();
+  if (Math.abs(age) < MINUTE_MS) return "now";
+  if (age > 0 && age < HOUR_MS) return `${Math.floor(age / MINUTE_MS)}m`;
+  if (age > 0 && age < DAY_MS) return `${Math.floor(age / HOUR_MS)}h`;
+  if (age > 0 && age < 7 * DAY_MS) return `${Math.floor(age / DAY_MS)}d`;
+  const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  return date.toLocaleDateString(undefined, { day: "numeric", month: "short", year });
+}
+
+export function compact(count: number): string {
+  return count.toLocaleString("en", { notation: "compact" });
+}
+
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}
+
+/** A question for the chat. Someone else's words stay on one line, marked as a quotation. */
+export function askDraft(about: string, handle: string | null, text: string): string {
+  const characters = [...text.replace(/[\s\p{Cc}]+/gu, " ").trim()];
+  const cut = characters.length > QUOTE_CHARACTERS ? "…" : "";
+  const speaker = handle && /^\w+$/.test(handle) ? `@${handle}: ` : "";
+  return `Tell me about this ${about}.\n> ${speaker}${characters.slice(0, QUOTE_CHARACTERS).join("")}${cut}`;
+}

@@ -1,0 +1,68 @@
+/** Everything that decides what the page shows lives in its URL, so that Back and links work. */
+import { flag, isOneOf } from "../../contract/api/params.ts";
+import {
+  BIRDCLAW_DIGEST_PERIODS,
+  BIRDCLAW_INBOX_KINDS,
+  type BirdclawDigestPeriod,
+  type BirdclawInboxKind,
+} from "../../contract/api/types.ts";
+import { SORTS, type Sort } from "../../contract/tweets.ts";
+import { TAB_IDS, type TabId } from "./tabs.ts";
+
+export interface View {
+  tab: TabId;
+  q: string;
+  /** Searches everything that the account holds, and not only the tab. */
+  all: boolean;
+  sort: Sort;
+  /** `2024-03`, or empty for all time. */
+  month: string;
+  /** The id of the post whose thread is open, or empty. */
+  thread: string;
+  kind: BirdclawInboxKind;
+  period: BirdclawDigestPeriod;
+}
+
+export const START: View = {
+  tab: "timeline",
+  q: "",
+  all: false,
+  sort: "recent",
+  month: "",
+  thread: "",
+  kind: "mixed",
+  period: "24h",
+};
+
+/** People edit URLs, so a value that makes no sense is its default. */
+export function readView(search: string): View {
+  const query = new URLSearchParams(search);
+  const chosen = <T extends string>(name: string, choices: readonly T[], fallback: T) => {
+    const value = query.get(name);
+    return isOneOf(choices, value) ? value : fallback;
+  };
+  const matching = (name: string, pattern: RegExp) =>
+    pattern.exec(query.get(name) ?? "")?.[0] ?? "";
+  const q = query.get("q")?.trim() ?? "";
+  return {
+    tab: chosen("tab", TAB_IDS, START.tab),
+    q,
+    all: q !== "" && flag(query, "all"),
+    sort: q === "" ? START.sort : chosen("sort", SORTS, START.sort),
+    month: matching("month", /^2\d{3}-(0[1-9]|1[0-2])$/),
+    thread: matching("thread", /^\d+$/),
+    kind: chosen("kind", BIRDCLAW_INBOX_KINDS, START.kind),
+    period: chosen("period", BIRDCLAW_DIGEST_PERIODS, START.period),
+  };
+}
+
+/** The view's address. Defaults are left out, and the host's own parameters stay. */
+export function viewHref(view: View, currentUrl: string): string {
+  const url = new URL(currentUrl);
+  const defaults = new Map(Object.entries(START));
+  for (const [name, value] of Object.entries(view)) {
+    if (value === defaults.get(name)) url.searchParams.delete(name);
+    else url.searchParams.set(name, String(value));
+  }
+  return url.pathname + url.search;
+}
