@@ -28,7 +28,9 @@ export function App({ host }: { host: Host }) {
 
   function go(change: Partial<View>) {
     const href = viewHref({ ...view, ...change }, location.href);
-    if (href !== location.pathname + location.search) history.pushState(null, "", href);
+    // A frame shares its host's Back button, and must not take it over.
+    const isStep = self === top && href !== location.pathname + location.search;
+    history[isStep ? "pushState" : "replaceState"](null, "", href);
     setSearch(location.search);
     // A thread opens over the list, which keeps its place.
     if ((change.thread ?? view.thread) === view.thread || "tab" in change) scrollTo(0, 0);

@@ -39,17 +39,20 @@ export function ActivityChart({ explorer, listing }: { explorer: Explorer; listi
           ))}
         </select>
       </div>
-      <div class={view.month ? "bars filtered" : "bars"} aria-hidden="true">
+      <div class={view.month ? "bars filtered" : "bars"}>
         {months.map(({ month, count }, index) => (
-          <div
+          <button
             key={month}
+            type="button"
+            tabIndex={-1}
+            disabled={count === 0}
             class={month === view.month ? "bar chosen" : "bar"}
             title={caption({ month, count })}
             data-label={axisLabel(months, index)}
-            onClick={count > 0 ? () => go({ month: month === view.month ? "" : month }) : undefined}
+            onClick={() => go({ month: month === view.month ? "" : month })}
           >
             {count > 0 && <i style={{ height: `${(100 * count) / most}%` }} />}
-          </div>
+          </button>
         ))}
       </div>
     </section>

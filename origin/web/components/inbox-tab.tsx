@@ -54,7 +54,7 @@ export function InboxList({ items }: { items: ShownItem[] }) {
 
 function InboxRow({ item }: { item: ShownItem }) {
   const { text, score, participantHandle: handle, reasons = [] } = item;
-  const noun = item.kind === "dm" ? "message" : "mention";
+  const about = item.postId ? `post in my X archive (id ${item.postId})` : "message in my X inbox";
   return (
     <Row
       name={item.participantName ?? (handle ? null : item.title)}
@@ -80,7 +80,7 @@ function InboxRow({ item }: { item: ShownItem }) {
           </span>
         )}
         <span class="actions">
-          <AskButton about={`${noun} in my X inbox`} handle={handle} text={text} />
+          <AskButton about={about} handle={handle} text={text} />
           {item.postId && <ThreadLink postId={item.postId} />}
           {item.url && (
             <OutsideLink class="action" href={item.url}>

@@ -34,7 +34,7 @@ export function SearchBox() {
           value={typed}
           onInput={(event) => onInput(event.currentTarget.value)}
         />
-        <kbd aria-hidden="true">/</kbd>
+        <kbd>/</kbd>
       </form>
     </search>
   );

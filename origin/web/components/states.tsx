@@ -60,9 +60,5 @@ export function Skeleton() {
 export function WhenLoaded<T>(props: { loaded: Loaded<T>; children(value: T): ComponentChildren }) {
   const { loaded, children } = props;
   if (loaded.state === "loading") return <Skeleton />;
-  return loaded.state === "failed" ? (
-    <Failure error={loaded.error} />
-  ) : (
-    <>{children(loaded.value)}</>
-  );
+  return loaded.state === "failed" ? <Failure error={loaded.error} /> : children(loaded.value);
 }

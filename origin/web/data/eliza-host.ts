@@ -32,8 +32,13 @@ export function elizaHost(): Host {
       };
     },
 
-    inbox: async (kind) =>
-      (await client.get<{ items: BirdclawInboxItem[] }>("inbox", { kind, limit: MAX_ROWS })).items,
+    async inbox(kind) {
+      const { items } = await client.get<{ items: BirdclawInboxItem[] }>("inbox", {
+        kind,
+        limit: MAX_ROWS,
+      });
+      return items.map((item) => ({ ...item, postId: /^mention:(.+)/.exec(item.id)?.[1] }));
+    },
 
     ask,
   };
@@ -42,9 +47,12 @@ export function elizaHost(): Host {
 /** Never sends: the draft quotes someone else, so the owner reads it first. */
 async function ask(draft: string): Promise<string> {
   // A frame inside another origin has no frameElement.
-  const box = window.frameElement?.ownerDocument.querySelector<HTMLTextAreaElement>(
-    'textarea[name="message"]:enabled',
-  );
+  const client = window.frameElement?.ownerDocument;
+  // The tab also opens beside a group chat, which nothing from the archive may reach.
+  if (client && !client.location.pathname.startsWith("/chat/")) {
+    throw new BirdgateError("no_chat", "Open a private chat with the agent to ask about this.");
+  }
+  const box = client?.querySelector<HTMLTextAreaElement>('textarea[name="message"]:enabled');
   if (box) {
     // Unlike assigning `value`, this is a change that React notices.
     box.setRangeText(box.value ? `\n${draft}` : draft, box.value.length, box.value.length, "end");
