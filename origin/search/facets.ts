@@ -1,0 +1,20 @@
+/**
+ * Tokens that stand for a fact about a post instead of a word in it. Each begins with a colon,
+ * which no word holds, so no text can forge one. Text inside one is folded already.
+ */
+
+export const TRAITS = ["has:links", "has:media", "is:reply", "is:repost", "is:quote"] as const;
+export type Trait = (typeof TRAITS)[number];
+
+export type Role = "from" | "to";
+
+export const facet = {
+  trait: (trait: Trait): string => `:${trait}`,
+  handle: (role: Role, handle: string): string =>
+    `:${role}:@${handle.toLowerCase().replace(/\W/g, "_")}`,
+  user: (role: Role, userId: bigint): string => `:${role}:${userId}`,
+  site: (domain: string): string => `:site:${domain}`,
+  dottedPair: (pair: string): string => `:dot:${pair}`,
+  /** Narrows a search early. It never authorises one: SQL does. */
+  scope: (accountKey: bigint, view: string): string => `:in:${accountKey}:${view}`,
+};

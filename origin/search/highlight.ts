@@ -1,0 +1,63 @@
+import { fold } from "./fold.ts";
+import { parseQuery } from "./parse.ts";
+import { termsOf } from "./query.ts";
+import { tokenize, wordsOf } from "./tokens.ts";
+
+/** UTF-16 offsets into the original text; `end` is exclusive. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+/** Where a query's words stand in a text, in order and without overlap. */
+export function matchRanges(text: string, query: string): Range[] {
+  const { folded, origins } = foldTracked(text);
+  const tokens = tokenize(folded);
+  const ranges: Range[] = [];
+
+  for (const [term, negated] of termsOf(parseQuery(query, Date.now()))) {
+    const words = "words" in term ? term.words : "label" in term ? wordsOf(term.label) : [];
+    if (negated || words.length === 0) continue;
+    const sign = "label" in term ? term.label.charAt(0) : "";
+    const prefixAt = "isPrefix" in term && term.isPrefix ? words.length - 1 : -1;
+
+    tokens.forEach((first, at) => {
+      const last = tokens[at + words.length - 1];
+      const start = first.start - sign.length;
+      const matches = words.every((word, offset) => {
+        const found = tokens[at + offset]?.text;
+        return offset === prefixAt ? found?.startsWith(word) : found === word;
+      });
+      if (!last || !matches || !folded.startsWith(sign, start)) return;
+      const [from, to] = [origins[start], origins[last.start + last.text.length - 1]];
+      if (from && to) ranges.push({ start: from.start, end: to.end });
+    });
+  }
+  return merged(ranges);
+}
+
+/** A character with the marks, modifiers and jamo that fold along with it. */
+const CLUSTER = /.(?:\p{M}|\p{Emoji_Modifier}|\u200d|[\u1161-\u11c2\uff9e\uff9f])*/gsu;
+
+/** The folded text, and for each of its code units the part of the original that it came from. */
+function foldTracked(text: string): { folded: string; origins: Range[] } {
+  let folded = "";
+  const origins: Range[] = [];
+  for (const { 0: cluster, index } of text.matchAll(CLUSTER)) {
+    folded += fold(cluster);
+    while (origins.length < folded.length) {
+      origins.push({ start: index, end: index + cluster.length });
+    }
+  }
+  return { folded, origins };
+}
+
+function merged(ranges: Range[]): Range[] {
+  const result: Range[] = [];
+  for (const range of ranges.sort((a, b) => a.start - b.start)) {
+    const previous = result.at(-1);
+    if (previous && range.start <= previous.end) previous.end = Math.max(previous.end, range.end);
+    else result.push(range);
+  }
+  return result;
+}

@@ -1,0 +1,102 @@
+/**
+ *     all   = any { ["AND"] any }
+ *     any   = unary { "OR" unary }
+ *     unary = ("-" | "NOT") unary | "(" all ")" | phrase | term
+ *
+ * OR binds tighter than AND, so `from:me css OR html` means what its writer hoped.
+ */
+import { invalidQuery, type Query, termsOf } from "./query.ts";
+import { readPhrase, readTerm } from "./terms.ts";
+import { GAP, tokenize } from "./tokens.ts";
+
+// Both keep the compiled query well inside what FTS5's parser can hold.
+const MAX_QUERY_CHARACTERS = 2000;
+const MAX_DEPTH = 8;
+
+const PHRASE = /["“”„＂][^"“”＂]*(?:["“”＂]\*?)?/;
+const QUOTED_OPERATOR = /[a-zA-Z_]+:["“”][^"“”]*["“”]/;
+/** Only a lone dash before a term negates it: not that of `a - b`, `a-b` or `--flag`. */
+const NEGATION = /-(?![\s)-]|$)/;
+const LEXEME = new RegExp(
+  [PHRASE, QUOTED_OPERATOR, NEGATION, /[()]/, /[^\s()]+/].map(({ source }) => source).join("|"),
+  "g",
+);
+
+export function parseQuery(text: string, nowMs: number): Query {
+  if (text.length > MAX_QUERY_CHARACTERS) {
+    throw invalidQuery(`The query is over ${MAX_QUERY_CHARACTERS} characters. Shorten it.`);
+  }
+  const lexemes = [...text.matchAll(LEXEME)].map(({ 0: lexeme, index }) =>
+    lexeme === "-" && /[^\s)]/.test(text.charAt(index + 1)) ? "NOT" : lexeme,
+  );
+  const accept = (lexeme: string): boolean => lexemes[0] === lexeme && Boolean(lexemes.shift());
+
+  // Each rule gives undefined for mere punctuation, which is passed over where that is harmless.
+  function all(depth: number): Query | undefined {
+    const operands: Query[] = [];
+    while (lexemes.length > 0 && lexemes[0] !== ")") {
+      const operand = operands.length > 0 && accept("AND") ? need(any(depth), "AND") : any(depth);
+      if (operand) operands.push(operand);
+    }
+    return operands.length > 1 ? { kind: "and", operands } : operands[0];
+  }
+
+  function any(depth: number): Query | undefined {
+    const first = unary(depth);
+    if (lexemes[0] !== "OR") return first;
+    const operands = [need(first, "OR")];
+    while (accept("OR")) operands.push(need(unary(depth), "OR"));
+    return { kind: "or", operands };
+  }
+
+  function unary(depth: number): Query | undefined {
+    if (depth > MAX_DEPTH) {
+      throw invalidQuery(`The query nests more than ${MAX_DEPTH} deep. Use fewer parentheses.`);
+    }
+    const lexeme = lexemes[0];
+    if (lexeme === undefined || lexeme === ")" || lexeme === "OR") return undefined;
+    lexemes.shift();
+    if (lexeme === "AND") return need(undefined, "AND");
+    if (lexeme === "NOT") return { kind: "not", operand: need(unary(depth + 1), "NOT") };
+    if (lexeme !== "(") return /^["“”„＂]/.test(lexeme) ? quoted(lexeme) : readTerm(lexeme, nowMs);
+    const group = all(depth + 1);
+    if (!accept(")")) throw invalidQuery("A ( is never closed. Add the ), or remove the (.");
+    return group;
+  }
+
+  const query = all(0);
+  if (lexemes.length > 0) throw invalidQuery("A ) closes nothing. Add the (, or remove the ).");
+  if (query) return query;
+  throw invalidQuery(
+    "The query has nothing to search for, since punctuation is not indexed. Give a word, a number or an emoji, or no query at all to list posts.",
+  );
+}
+
+function quoted(lexeme: string): Query | undefined {
+  const [, inside, star] = /^.(.*)["“”＂](\*?)$/s.exec(lexeme) ?? [];
+  if (inside !== undefined) return readPhrase(inside, star === "*");
+  throw invalidQuery('A quote is never closed. Add the closing ", or remove the opening one.');
+}
+
+function need(operand: Query | undefined, operator: "AND" | "OR" | "NOT"): Query {
+  if (operand) return operand;
+  throw invalidQuery(
+    operator === "NOT"
+      ? "A - or NOT needs a word after it, as in css -javascript."
+      : `${operator} needs a word on each side. To search for the word itself, write it in lower case.`,
+  );
+}
+
+/** How many words and filters a query has. A run of an unspaced script counts once. */
+export function countTerms(text: string): number {
+  let count = 0;
+  for (const [term] of termsOf(parseQuery(text, Date.now()))) {
+    count += "words" in term ? countWords(term.words) : 1;
+  }
+  return count;
+}
+
+function countWords(words: string[]): number {
+  const isUnspaced = words.map((word) => tokenize(word)[0]?.isUnspaced);
+  return words.filter((word, at) => word !== GAP && !(isUnspaced[at] && isUnspaced[at - 1])).length;
+}

@@ -1,0 +1,34 @@
+import { BirdgateError } from "../../contract/errors.ts";
+import type { Role, Trait } from "./facets.ts";
+
+export type Term =
+  /** Consecutive tokens. One word is a phrase of one. */
+  | { kind: "phrase"; words: string[]; isPrefix: boolean }
+  /** A `#tag` or an `@name`, with its sign. */
+  | { kind: "label"; label: string; isPrefix: boolean }
+  /** `github.com` or `node.js`: a link's host, or those words in the text, joined by dots. */
+  | { kind: "dotted"; name: string; words: string[] }
+  | { kind: "person"; role: Role; handle: string }
+  | { kind: "trait"; trait: Trait }
+  | Bound;
+
+/** Compared with a column, where every other term is looked up in the index. */
+export interface Bound {
+  kind: "bound";
+  name: "since" | "until" | "min_faves";
+  value: number;
+}
+
+export type Query =
+  Term | { kind: "not"; operand: Query } | { kind: "and" | "or"; operands: Query[] };
+
+export function invalidQuery(message: string): BirdgateError {
+  return new BirdgateError("invalid_query", message);
+}
+
+/** Every term, with whether an odd number of negations stands over it. */
+export function* termsOf(query: Query, negated = false): Generator<[Term, boolean]> {
+  if ("operand" in query) yield* termsOf(query.operand, !negated);
+  else if ("operands" in query) for (const part of query.operands) yield* termsOf(part, negated);
+  else yield [query, negated];
+}

@@ -1,0 +1,97 @@
+/** Reads one term of a query: what stands between spaces, or between quotes. */
+import { parseDate } from "./dates.ts";
+import { TRAITS } from "./facets.ts";
+import { fold } from "./fold.ts";
+import { invalidQuery, type Term } from "./query.ts";
+import { dottedPairsOf, labelsOf, tokenize, wordsOf } from "./tokens.ts";
+
+/** A shorter prefix merges so many words' lists that it takes seconds on a large archive. */
+const MIN_PREFIX_CHARACTERS = 3;
+
+/** Other spellings, most of them X's own. */
+const TRAIT_ALIASES: Record<string, string> = {
+  "has:link": "has:links",
+  "is:retweet": "is:repost",
+  "filter:links": "has:links",
+  "filter:media": "has:media",
+  "filter:replies": "is:reply",
+  "filter:retweets": "is:repost",
+  "filter:quote": "is:quote",
+};
+
+/** Operators on X that we lack. Read as words they would find nothing, and not say why. */
+const FOREIGN_OPERATOR =
+  /^(?:lang|url|site|list|near|within|place|source|before|after|exclude|include|min_\w+|max_\w+|since_\w+|until_\w+|conversation_id)$/;
+
+/** The term, or undefined for mere punctuation. */
+export function readTerm(typed: string, nowMs: number): Term | undefined {
+  const text = fold(typed);
+  const [, name, value = ""] = /^([a-z_]+):["“”]?(.*?)["“”]?$/s.exec(text) ?? [];
+  const operator = name && readOperator(name, value, nowMs);
+  if (operator) return operator;
+
+  const isPrefix = text.endsWith("*");
+  const [label] = labelsOf(text);
+  if (label && text.startsWith(label) && wordsOf(text.slice(label.length)).length === 0) {
+    if (isPrefix) requirePrefixLength(label.slice(1));
+    return { kind: "label", label, isPrefix };
+  }
+
+  const address = text.replace(/^(?:https?:\/\/)?(?:www\.(?=[^.]+\.))?/, "");
+  const [, dotted] = /^((?:[a-z0-9-]+\.)+[a-z0-9-]+)[/.,;:!?]*$/.exec(address) ?? [];
+  if (dotted && dottedPairsOf(dotted).length > 0) {
+    return { kind: "dotted", name: dotted, words: wordsOf(dotted) };
+  }
+  return readPhrase(address, isPrefix);
+}
+
+export function readPhrase(text: string, hasStar: boolean): Term | undefined {
+  const tokens = tokenize(fold(text));
+  const last = tokens.at(-1);
+  if (!last) return undefined;
+  // An unspaced script matches inside longer text as it is.
+  const isPrefix = hasStar && !last.isUnspaced;
+  if (isPrefix) requirePrefixLength(last.text);
+  return { kind: "phrase", words: tokens.map((token) => token.text), isPrefix };
+}
+
+function requirePrefixLength(prefix: string): void {
+  if ([...prefix].length >= MIN_PREFIX_CHARACTERS) return;
+  throw invalidQuery(
+    `A prefix needs at least ${MIN_PREFIX_CHARACTERS} characters before the *. Lengthen ${prefix}*, or remove the *.`,
+  );
+}
+
+function readOperator(name: string, value: string, nowMs: number): Term | undefined {
+  switch (name) {
+    case "from":
+    case "to": {
+      const [, handle] = /^@?(\w+)$/.exec(value) ?? [];
+      if (handle) return { kind: "person", role: name, handle };
+      throw invalidQuery(
+        `${name}: takes a handle with no space, as in ${name}:jack or ${name}:me.`,
+      );
+    }
+    case "since":
+    case "until":
+      if (value) return { kind: "bound", name, value: parseDate(value, nowMs) };
+      throw invalidQuery(`${name}: takes a date with no space, as in ${name}:2022-01-31.`);
+    case "min_faves":
+    case "min_likes":
+      if (/^\d{1,15}$/.test(value)) return { kind: "bound", name: "min_faves", value: +value };
+      throw invalidQuery(`${name}: takes a whole number, as in ${name}:10.`);
+    case "has":
+    case "is":
+    case "filter": {
+      const spelling = TRAIT_ALIASES[`${name}:${value}`] ?? `${name}:${value}`;
+      const trait = TRAITS.find((known) => known === spelling);
+      if (trait) return { kind: "trait", trait };
+      throw invalidQuery(`${spelling} is not a filter. Use one of ${TRAITS.join(", ")}.`);
+    }
+    default:
+      if (!value || !FOREIGN_OPERATOR.test(name)) return undefined;
+      throw invalidQuery(
+        `${name}: is not an operator here. There are from:, to:, since:, until:, has:, is: and min_faves:. To search for it as text, put it in quotes.`,
+      );
+  }
+}
