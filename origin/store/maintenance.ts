@@ -1,0 +1,49 @@
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { BirdgateError } from "../../contract/errors.ts";
+import type { Store } from "./open.ts";
+
+/**
+ * Copies one consistent snapshot, while others go on reading and writing, and gives its path.
+ * Cannot run inside `write`.
+ */
+export function backUp(store: Store, path = datedBackupPath(store)): string {
+  if (existsSync(path)) {
+    throw new BirdgateError(
+      "backup_exists",
+      `${path} exists already, and a backup never overwrites. Give a new file's name.`,
+    );
+  }
+  // Renamed when whole, so that a file under the backup's name can always be trusted.
+  const partial = `${path}.partial`;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  rmSync(partial, { force: true });
+  writeFileSync(partial, "", { mode: 0o600, flag: "wx" });
+  try {
+    allowingSideFiles(store, () => store.prepare("VACUUM INTO ?").run(partial));
+    renameSync(partial, path);
+    return path;
+  } finally {
+    rmSync(partial, { force: true });
+  }
+}
+
+/** Moves the write-ahead log into the main file and gives its space back. */
+export function checkpoint(store: Store): void {
+  store.pragma("wal_checkpoint(TRUNCATE)");
+}
+
+/** Lets a reader write a copy or a temporary table. The database itself stays read-only. */
+export function allowingSideFiles<T>(store: Store, work: () => T): T {
+  store.pragma("query_only = OFF");
+  try {
+    return work();
+  } finally {
+    if (store.readonly) store.pragma("query_only = ON");
+  }
+}
+
+function datedBackupPath(store: Store): string {
+  const stamp = new Date().toISOString().replace(/[:.]/g, "-");
+  return join(dirname(store.name), "birdgate-backups", `${stamp}.sqlite`);
+}

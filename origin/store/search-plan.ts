@@ -1,0 +1,68 @@
+/** Reads a query and its filters into what SQL needs, for posts and for messages alike. */
+import { compileQuery } from "../search/compile.ts";
+import { parseDate } from "../search/dates.ts";
+import { invalidQuery, type Query } from "../search/query.ts";
+import type { Account } from "./accounts.ts";
+import type { Store } from "./open.ts";
+
+/** From `min` up to, but not including, `max`. Null is unbounded. */
+export interface Interval {
+  min: number | null;
+  max: number | null;
+}
+
+export interface SearchPlan {
+  /** The query alone, if the index has a part in it. */
+  terms: string | undefined;
+  /** The query within the universe. */
+  match: string;
+  time: Interval;
+  likes: Interval;
+}
+
+export interface Filters {
+  query: Query | undefined;
+  since?: string | undefined;
+  until?: string | undefined;
+  nowMs: number;
+}
+
+export type Planner = (universe: string, filters: Filters) => SearchPlan;
+
+export function createPlanner(store: Store, account: Account): Planner {
+  const byHandle = store
+    .prepare<[string], bigint>("SELECT user_id FROM profiles WHERE handle = ?")
+    .pluck();
+  const usersNamed = (handle: string): bigint[] =>
+    handle === "me" ? [BigInt(account.userId)] : byHandle.all(handle);
+
+  return (universe, { query, since, until, nowMs }) => {
+    const { match: terms, bounds } = query
+      ? compileQuery(query, { universe, usersNamed })
+      : { match: undefined, bounds: [] };
+
+    const time: Interval = {
+      min: since === undefined ? null : parseDate(since, nowMs),
+      max: until === undefined ? null : parseDate(until, nowMs),
+    };
+    const likes: Interval = { min: null, max: null };
+    for (const { bound, negated } of bounds) {
+      const interval = bound.name === "min_faves" ? likes : time;
+      const isUpper = (bound.name === "until") !== negated;
+      if (isUpper) interval.max = Math.min(bound.value, interval.max ?? Infinity);
+      else interval.min = Math.max(bound.value, interval.min ?? -Infinity);
+    }
+    if (time.min !== null && time.max !== null && time.min >= time.max) {
+      throw invalidQuery(
+        "No time is both on or after `since` and before `until`. `until` is exclusive: for one day, give the day after it.",
+      );
+    }
+    return { terms, match: terms ? `${terms} AND ${universe}` : universe, time, likes };
+  };
+}
+
+/** SQL: the column lies within `:<name>Min` and `:<name>Max`. An unknown value lies within no bound. */
+export function within(column: string, name: string): string {
+  return `(:${name}Min IS NULL OR ${column} >= :${name}Min)
+    AND (:${name}Max IS NULL OR ${column} < :${name}Max)`;
+}
