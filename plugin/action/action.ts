@@ -1,0 +1,86 @@
+import { isOneOf } from "../../contract/api/params.ts";
+import { errorMessage } from "../../contract/errors.ts";
+import type { ActionResult, Callback, Message, Runtime } from "../host.ts";
+import { findService } from "../service.ts";
+import { failed, OPERATIONS, type Outcome } from "./operations.ts";
+import { createOwnerGate } from "./owner-gate.ts";
+import { blockQuote } from "./quote.ts";
+import { OPS, PARAMETERS } from "./request.ts";
+import { understand } from "./understand.ts";
+
+const NAME = "BIRDCLAW";
+const UNAVAILABLE = "The X archive is not available.";
+
+const isOwnerInPrivate = createOwnerGate();
+
+function example(request: string, acknowledgement: string) {
+  return [
+    { name: "{{name1}}", content: { text: request } },
+    { name: "{{name2}}", content: { text: acknowledgement, actions: [NAME] } },
+  ];
+}
+
+async function perform(runtime: Runtime, message: Message, options: unknown): Promise<Outcome> {
+  if (!(await isOwnerInPrivate(runtime, message))) {
+    return failed(
+      "OWNER_ONLY",
+      "I can do that only for my owner, in a private chat. The agent's log says why I could not here.",
+    );
+  }
+  const service = findService(runtime);
+  if (!service) return failed("SERVICE_UNAVAILABLE", UNAVAILABLE);
+  if (!(await service.isAvailable())) {
+    const { message: why } = await service.status();
+    return failed("SERVICE_UNAVAILABLE", UNAVAILABLE, why ?? UNAVAILABLE);
+  }
+
+  const request = await understand(runtime, message, options, new Date());
+  const { op } = request;
+  if (!isOneOf(OPS, op)) {
+    return failed("UNKNOWN_SUBACTION", `Say what to do with the X archive: ${OPS.join(", ")}.`);
+  }
+  const { result, reply } = await OPERATIONS[op](service, request).catch((error) => {
+    const text = `The archive's ${op} failed.`;
+    return failed("CLI_FAILURE", text, `${text}\n\n${blockQuote(errorMessage(error))}`);
+  });
+  return { result: { ...result, data: { subaction: op, ...result.data } }, reply };
+}
+
+export const birdclawAction = {
+  name: NAME,
+  similes: ["TWITTER_ARCHIVE", "TWEET_SEARCH", "TWITTER_MEMORY", "X_ARCHIVE"],
+  description:
+    "Reads the owner's private X (Twitter) archive: searches their posts, timeline, mentions, likes and bookmarks, shows one post's conversation, lists the mentions and DMs that wait for a reply, syncs from X, gives a digest of a day or a week, or reports the archive's status. It shows the results to the owner itself, so do not guess at them. It cannot post.",
+  descriptionCompressed: "Owner's X archive: search, inbox, sync, digest, status. Cannot post.",
+  routingHint:
+    "Use for what the owner posted, liked, bookmarked or received on X. Not for posting or for searching X live.",
+  contexts: ["social", "archive", "twitter"],
+  tags: ["domain:social", "capability:read", "capability:search", "surface:internal"],
+  /** For hosts that enforce it. Our own gate does not depend on them. */
+  roleGate: { minRole: "OWNER" },
+  suppressPostActionContinuation: true,
+  parameters: PARAMETERS,
+  examples: [
+    example("What did I bookmark about SQLite last year?", "I'll look in your bookmarks."),
+    example("Who is waiting for a reply from me on X?", "I'll check your inbox."),
+    example("Sync my X mentions.", "I'll fetch the new ones."),
+  ],
+
+  async validate(runtime: Runtime, message: Message): Promise<boolean> {
+    const service = findService(runtime);
+    if (!service) return false;
+    return (await isOwnerInPrivate(runtime, message)) && service.isAvailable();
+  },
+
+  async handler(
+    runtime: Runtime,
+    message: Message,
+    _state?: unknown,
+    options?: unknown,
+    callback?: Callback,
+  ): Promise<ActionResult> {
+    const { result, reply } = await perform(runtime, message, options);
+    await callback?.({ text: reply });
+    return result;
+  },
+};

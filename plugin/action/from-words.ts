@@ -1,0 +1,133 @@
+/** Reads an English request by rule, for when no model gives parameters that can be used. */
+import { takeDates } from "./dates.ts";
+import { type ArchiveRequest, withoutGaps } from "./request.ts";
+
+const LIKED = /\b(likes|liked|(?:did|do) I like|favou?rite[sd]?)\b/i;
+const BOOKMARKED = /\b(bookmark(s|ed)?|saved|I save)\b/i;
+const AUTHORED =
+  /\b(authored|my (own |last |latest |recent |\d+ )*(tweets?|posts?)|I(['’]ve| have| ever)* (tweet|post|said|say|wr[io]te|written|mention)(ed)?)\b/i;
+const MENTIONS = /\b(mentions|mention(ed|ing) me)\b/i;
+const TIMELINE = /\b(timeline|feed)\b/i;
+const DMS = /\b(dms?|direct messages?)\b/i;
+
+/** In order: the first that matches decides. */
+const OTHER_OPS = [
+  // Only as an order, since X bills for a sync: "when did I last sync?" must not start one.
+  ["sync", /(^\W*|[,.:] |\b(please|you|and|now) )((re-?)?sync|refresh)\b/i],
+  ["digest", /\b(digest|recap|catch me up|what did I miss|what happened)\b/i],
+  [
+    "inbox",
+    /\b(inbox|triage|unanswered|dms?|direct messages?|(needs?|owe|waiting for) (an? |my )?(repl|answer|respon)\w+|waiting (for|on) me|(reply|respond) to)\b/i,
+  ],
+  ["status", /\b(status|stats|installed|working|set up|how (many|big)|last sync(ed)?)\b/i],
+] as const;
+
+/** What follows is the subject, and says nothing of what to do or where to look. */
+const TOPIC_MARKER =
+  /\b(?:about|regarding|mentioning(?! me\b)|containing|(?<=\b(?:search|look)\w*\b.*)for)\b|(?=["“])/i;
+/** "…about SQLite in my bookmarks" names the place after the subject. */
+const TRAILING_PLACE =
+  /\b(?:(?:in|from|among|on) my (?:\w+ )?(?:bookmarks|likes|mentions|timeline|feed|tweets|posts|archive)|(?:that |which |did |have )?I(?:['’]ve| have)? (?:liked?|bookmark(?:ed)?|saved?|posted|tweeted|wrote))\b/i;
+
+/** Every word of a query must match, so these would only hide results. */
+const FILLER = new Set(
+  "a an the and or of to in on at by for from with over during about that this my me i i've is are was were it ever please thanks".split(
+    " ",
+  ),
+);
+const REQUEST_WORDS = new Set(
+  `what what's which who when did do does have has had can could would you hey hi any anything all some
+  something everything there show find search look up list get give tell see read pull last latest recent
+  recently newest top own tweet tweets tweeted post posts posted say said write wrote written authored
+  like likes liked favorite favorites favourite favourites bookmark bookmarks bookmarked save saved mention
+  mentions mentioned mentioning timeline feed home twitter x archive birdclaw birdgate new summarize summarise`.split(
+    /\s+/,
+  ),
+);
+
+function keywords(text: string, ...ignored: Set<string>[]): string[] {
+  return (text.replace(/[“”]/g, '"').match(/"[^"]+"|[^\s"]+/g) ?? [])
+    .map((word) => word.replace(/^[('‘]+|[?!.,;:)'’]+$/g, ""))
+    .filter(
+      (word) =>
+        word === "OR" || !ignored.some((words) => words.has(word.toLowerCase().replace("’", "'"))),
+    )
+    .filter(Boolean);
+}
+
+function firstMatch<T>(text: string, choices: readonly (readonly [T, RegExp])[]): T | undefined {
+  return choices.find(([, pattern]) => pattern.test(text))?.[0];
+}
+
+function readSearch(sentence: string, now: Date): ArchiveRequest {
+  // A quoted phrase is searched for as it stands, even "last year".
+  const phrases = sentence.match(/["“][^"”]+["”]/g) ?? [];
+  const unquoted = phrases.reduce((text, phrase) => text.replace(phrase, '"'), sentence);
+  const { rest, since, until } = takeDates(unquoted, now);
+  const [lead, topic] = splitAtTopic(rest);
+  const place = `${lead} ${TRAILING_PLACE.exec(topic)?.[0] ?? ""}`;
+  const limit = /\b(?:last|latest|top|recent|newest) (\d{1,3})\b/i.exec(lead)?.[1];
+
+  const subject = [
+    ...keywords(phrases.join(" ")),
+    ...keywords(topic.replace(TRAILING_PLACE, " "), FILLER),
+  ];
+  const words =
+    subject.length > 0
+      ? subject
+      : keywords(lead, FILLER, REQUEST_WORDS).filter((word) => word !== limit);
+  const resource = firstMatch(place, [
+    ["mentions", MENTIONS],
+    ["authored", AUTHORED],
+    ["home", TIMELINE],
+  ] as const);
+  const liked = LIKED.test(place) || undefined;
+  const bookmarked = BOOKMARKED.test(place) || undefined;
+  return {
+    op: "search",
+    query: words.join(" ") || undefined,
+    resource: liked || bookmarked ? undefined : (resource ?? "all"),
+    liked,
+    bookmarked,
+    since,
+    until,
+    limit: limit === undefined ? undefined : Number(limit),
+  };
+}
+
+function splitAtTopic(sentence: string): [lead: string, topic: string] {
+  const marker = TOPIC_MARKER.exec(sentence);
+  if (!marker) return [sentence, ""];
+  return [sentence.slice(0, marker.index), sentence.slice(marker.index + marker[0].length)];
+}
+
+/** What the ops other than search take, whichever op the sentence asks for. */
+function readChoices(sentence: string): ArchiveRequest {
+  const [dms, mentions] = [DMS.test(sentence), MENTIONS.test(sentence)];
+  return {
+    kind: dms === mentions ? undefined : dms ? "dms" : "mentions",
+    collection: firstMatch(sentence, [
+      ["bookmarks", BOOKMARKED],
+      ["likes", LIKED],
+      ["mentions", MENTIONS],
+      ["timeline", TIMELINE],
+      ["authored", AUTHORED],
+    ] as const),
+    period: firstMatch(sentence, [
+      ["yesterday", /\byesterday/i],
+      ["week", /\b(week|7 days)/i],
+      ["24h", /\b24 ?h/i],
+    ] as const),
+  };
+}
+
+export function requestFromWords(sentence: string, now: Date): ArchiveRequest {
+  if (sentence === "") return {};
+  // As the tab's "Ask" writes it, or a link.
+  const postId = /(?:\(id |\b(?:x|twitter)\.com\/\S+\/status\/)(\d{1,19})\b/.exec(sentence)?.[1];
+  if (postId) return { op: "search", postId };
+
+  const [lead, topic] = splitAtTopic(sentence);
+  const op = firstMatch(`${lead} ${/\bin my X inbox\b/.exec(topic)?.[0] ?? ""}`, OTHER_OPS);
+  return withoutGaps({ ...readChoices(sentence), ...(op ? { op } : readSearch(sentence, now)) });
+}

@@ -1,0 +1,68 @@
+import { BIRDCLAW_SYNC_COLLECTIONS } from "../../contract/api/types.ts";
+import type { ActionResult } from "../host.ts";
+import type { BirdclawService } from "../service.ts";
+import { digestReply, inboxReply, searchReply, statusReply, threadReply } from "./replies.ts";
+import type { ArchiveRequest, Op } from "./request.ts";
+
+export interface Outcome {
+  /** For the planner, which takes it at its word. So it never holds text from the archive. */
+  result: ActionResult;
+  /** For the owner. */
+  reply: string;
+}
+
+export function failed(error: string, text: string, reply = text): Outcome {
+  return { result: { success: false, text, data: { error } }, reply };
+}
+
+function shown(what: string, data: ActionResult["data"], reply: string): Outcome {
+  return { result: { success: true, text: `Showed the owner ${what}.`, data }, reply };
+}
+
+function withoutText(rows: { id: string; createdAt: string | null }[]): object[] {
+  return rows.map(({ id, createdAt }) => ({ id, createdAt }));
+}
+
+export const OPERATIONS: Record<
+  Op,
+  (service: BirdclawService, request: ArchiveRequest) => Promise<Outcome>
+> = {
+  async search(service, request) {
+    const { query, liked, bookmarked, since, until, limit, postId } = request;
+    // Likes and bookmarks are collections of their own, which both CLIs reach through `home`.
+    const resource = liked || bookmarked ? "home" : request.resource;
+    const posts = postId
+      ? await service.thread(postId)
+      : await service.searchTweets({ query, resource, liked, bookmarked, since, until, limit });
+    const reply = postId ? threadReply(postId, posts) : searchReply(request, posts);
+    return shown(`the posts found (${posts.length})`, { tweets: withoutText(posts) }, reply);
+  },
+
+  async inbox(service, { kind, limit }) {
+    const items = await service.inbox({ kind, limit });
+    return shown(`the inbox (${items.length})`, { items: withoutText(items) }, inboxReply(items));
+  },
+
+  async sync(service, { collection }) {
+    if (collection === undefined) {
+      return failed(
+        "INVALID_COLLECTION",
+        `Say what to sync: ${BIRDCLAW_SYNC_COLLECTIONS.join(", ")}.`,
+      );
+    }
+    const result = await service.sync(collection);
+    const text = result.ok
+      ? `Synced ${collection} (${result.summary}).`
+      : `The sync of ${collection} did not finish (${result.summary}).`;
+    return { result: { success: result.ok, text, data: { result } }, reply: text };
+  },
+
+  async digest(service, { period = "today" }) {
+    return shown(`the digest (${period})`, { period }, digestReply(await service.digest(period)));
+  },
+
+  async status(service) {
+    const status = await service.status();
+    return shown("the archive's status", { status }, statusReply(status));
+  },
+};

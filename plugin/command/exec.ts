@@ -1,0 +1,133 @@
+/** Runs the CLI with no shell. Its exit code is the only sign of success; stderr is never one. */
+import { type ExecFileException, execFile } from "node:child_process";
+import { basename } from "node:path";
+import { fieldsOf, parseJson } from "../../contract/api/parse.ts";
+import { BirdgateError } from "../../contract/errors.ts";
+
+const STDERR_TAIL_CHARACTERS = 2048;
+/** How long a program that has run out of time gets to obey SIGTERM. */
+const KILL_GRACE_MS = 1000;
+
+export type BirdclawCliErrorKind = "not-installed" | "timeout" | "failed" | "bad-json";
+
+export class BirdclawCliError extends BirdgateError {
+  override name = "BirdclawCliError";
+  readonly kind: BirdclawCliErrorKind;
+  readonly stderrTail: string;
+
+  constructor(
+    kind: BirdclawCliErrorKind,
+    message: string,
+    stderrTail = "",
+    options?: ErrorOptions,
+  ) {
+    super(kind, message, options);
+    this.kind = kind;
+    this.stderrTail = stderrTail;
+  }
+}
+
+export interface BirdclawExecOptions {
+  env: Record<string, string>;
+  timeoutMs: number;
+  maxBufferBytes: number;
+}
+
+export interface BirdclawExecResult {
+  stdout: string;
+  stderr: string;
+}
+
+/** Resolves only on exit code 0. */
+export type BirdclawExec = (
+  bin: string,
+  args: readonly string[],
+  options: BirdclawExecOptions,
+) => Promise<BirdclawExecResult>;
+
+export const defaultBirdclawExec: BirdclawExec = (bin, args, options) =>
+  new Promise((resolve, reject) => {
+    const { env, timeoutMs, maxBufferBytes } = options;
+    let timedOut = false;
+    const child = execFile(
+      bin,
+      args,
+      { env, maxBuffer: maxBufferBytes },
+      (error, stdout, stderr) => {
+        clearTimeout(timer);
+        if (timedOut) reject(timeout(timeoutMs, stderr));
+        else if (error) reject(failure(bin, error, { stdout, stderr }));
+        else resolve({ stdout, stderr });
+      },
+    );
+    // Not execFile's own time-out, which waits for ever on a program that ignores SIGTERM.
+    let timer = setTimeout(() => {
+      timedOut = true;
+      // A grandchild may hold the pipes open.
+      child.stdout?.destroy();
+      child.stderr?.destroy();
+      child.kill("SIGTERM");
+      timer = setTimeout(() => child.kill("SIGKILL"), KILL_GRACE_MS);
+    }, timeoutMs);
+    child.stdin?.end();
+  });
+
+function tail(text: string): string {
+  return text.trim().slice(-STDERR_TAIL_CHARACTERS);
+}
+
+function timeout(timeoutMs: number, stderr: string): BirdclawCliError {
+  const message = `The CLI timed out after ${timeoutMs / 1000} s and was stopped.`;
+  return new BirdclawCliError("timeout", message, tail(stderr));
+}
+
+/** Not `error.message`, which repeats the command line and so the owner's query. */
+function failure(
+  bin: string,
+  error: ExecFileException,
+  { stdout, stderr }: BirdclawExecResult,
+): BirdclawCliError {
+  if (error.code === "ENOENT") {
+    return new BirdclawCliError("not-installed", `${basename(bin)} is not installed.`);
+  }
+  // birdclaw reports a failed sync on stdout alone.
+  const reported = fieldsOf(parseJson(stdout)).error;
+  const detail = tail(stderr) || (typeof reported === "string" ? tail(reported) : "");
+  const outcome = `The CLI ${describeEnd(error)}`;
+  return new BirdclawCliError(
+    "failed",
+    detail ? `${outcome}: ${detail}` : `${outcome}.`,
+    tail(stderr),
+  );
+}
+
+function describeEnd({ code, signal }: ExecFileException): string {
+  if (code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return "printed too much and was stopped";
+  if (typeof code === "string") return `could not be started (${code})`;
+  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
+}
+
+export async function runBirdclawText(
+  exec: BirdclawExec,
+  bin: string,
+  args: readonly string[],
+  options: BirdclawExecOptions,
+): Promise<string> {
+  return (await exec(bin, args, options)).stdout.trim();
+}
+
+export async function runBirdclawJson(
+  exec: BirdclawExec,
+  bin: string,
+  args: readonly string[],
+  options: BirdclawExecOptions,
+): Promise<unknown> {
+  const { stdout, stderr } = await exec(bin, args, options);
+  const value = parseJson(stdout);
+  if (value !== undefined) return value;
+  throw new BirdclawCliError(
+    "bad-json",
+    "The CLI printed something other than JSON.",
+    tail(stderr),
+  );
+}

@@ -1,0 +1,201 @@
+import { choose } from "../contract/api/params.ts";
+import {
+  fieldsOf,
+  type OnSkipped,
+  parseCounts,
+  parseDigestText,
+  parseInboxItems,
+  parseSyncResult,
+  parseTransport,
+  parseTweets,
+} from "../contract/api/parse.ts";
+import { statusWithout } from "../contract/api/routes.ts";
+import {
+  type ApiBackend,
+  BIRDCLAW_DIGEST_PERIODS,
+  BIRDCLAW_SYNC_COLLECTIONS,
+  type BirdclawDigestPeriod,
+  type BirdclawDigestResult,
+  type BirdclawInboxItem,
+  type BirdclawInboxOptions,
+  type BirdclawStatusInfo,
+  type BirdclawSyncCollection,
+  type BirdclawSyncResult,
+  type BirdclawTweet,
+} from "../contract/api/types.ts";
+import { errorCode, errorMessage } from "../contract/errors.ts";
+import { type BirdclawSearchOptions, buildInboxArgs, buildSearchArgs } from "./command/args.ts";
+import {
+  BirdclawCliError,
+  type BirdclawExec,
+  type BirdclawExecOptions,
+  defaultBirdclawExec,
+  runBirdclawJson,
+  runBirdclawText,
+} from "./command/exec.ts";
+import { childEnvironment, configuredHome, locateProgram } from "./command/locate.ts";
+import { reasonToStayOff } from "./enablement.ts";
+import type { Runtime, SettingsSource } from "./host.ts";
+import { warn } from "./settings.ts";
+
+const READ_TIMEOUT_MS = 30_000;
+const NETWORK_TIMEOUT_MS = 120_000;
+const PROBE_CACHE_MS = 30_000;
+const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
+
+export interface BirdclawServiceOptions {
+  exec?: BirdclawExec;
+  now?: () => number;
+}
+
+type Probe = { version: string } | { problem: string };
+
+/** The archive, reached only by running a CLI. It does not ask who is calling: its callers do. */
+export class BirdclawService implements ApiBackend {
+  static serviceType = "BIRDCLAW_SERVICE";
+  capabilityDescription = "Searches, triages, syncs and sums up the owner's local X archive.";
+
+  readonly #runtime: SettingsSource | undefined;
+  readonly #exec: BirdclawExec;
+  readonly #now: () => number;
+  #probe?: { binPath: string; result: Promise<Probe>; expiresAt: number };
+
+  constructor(runtime?: SettingsSource, options: BirdclawServiceOptions = {}) {
+    this.#runtime = runtime;
+    this.#exec = options.exec ?? defaultBirdclawExec;
+    this.#now = options.now ?? Date.now;
+  }
+
+  static async start(runtime: SettingsSource): Promise<BirdclawService> {
+    return new BirdclawService(runtime);
+  }
+
+  static async stop(runtime: Runtime): Promise<void> {
+    await findService(runtime)?.stop();
+  }
+
+  async stop(): Promise<void> {
+    this.#probe = undefined;
+  }
+
+  /** Looked up on every call, so that a first import needs no restart of the agent. */
+  binPath(): string {
+    const { bin, leadingArgs } = locateProgram(this.#runtime);
+    return leadingArgs[0] ?? bin;
+  }
+
+  /** Undefined leaves the choice to the CLI. */
+  homePath(): string | undefined {
+    return configuredHome(this.#runtime);
+  }
+
+  async isAvailable(): Promise<boolean> {
+    return "version" in (await this.#cachedProbe());
+  }
+
+  /** Never rejects: what went wrong is in `message`. */
+  async status(): Promise<BirdclawStatusInfo> {
+    const probe = await this.#cachedProbe();
+    if ("problem" in probe) return statusWithout(false, probe.problem);
+    const known = { installed: true, version: probe.version, home: this.homePath() ?? null };
+    try {
+      const { paths, stats, transport } = fieldsOf(await this.#json(["db", "stats", "--json"]));
+      const { rootDir } = fieldsOf(paths);
+      return {
+        ...known,
+        home: typeof rootDir === "string" ? rootDir : known.home,
+        counts: parseCounts(stats),
+        transport: parseTransport(transport),
+        message: null,
+      };
+    } catch (error) {
+      return { ...statusWithout(true, errorMessage(error)), ...known };
+    }
+  }
+
+  async searchTweets(options: BirdclawSearchOptions = {}): Promise<BirdclawTweet[]> {
+    return this.#parse(await this.#json(buildSearchArgs(options)), parseTweets);
+  }
+
+  /** The conversation around a post, oldest first. birdclaw has no such command. */
+  async thread(postId: string): Promise<BirdclawTweet[]> {
+    const { items } = fieldsOf(await this.#json(["thread", "--json", "--", postId]));
+    return this.#parse(items, parseTweets);
+  }
+
+  async inbox(options: BirdclawInboxOptions = {}): Promise<BirdclawInboxItem[]> {
+    return this.#parse(await this.#json(buildInboxArgs(options)), parseInboxItems);
+  }
+
+  async sync(collection: BirdclawSyncCollection): Promise<BirdclawSyncResult> {
+    const args = ["sync", choose("collection", BIRDCLAW_SYNC_COLLECTIONS, collection), "--json"];
+    return parseSyncResult(collection, await this.#json(args, NETWORK_TIMEOUT_MS));
+  }
+
+  async digest(period: BirdclawDigestPeriod = "today"): Promise<BirdclawDigestResult> {
+    const args = ["digest", choose("period", BIRDCLAW_DIGEST_PERIODS, period), "--json"];
+    const stdout = await this.#run(runBirdclawText, args, NETWORK_TIMEOUT_MS);
+    return { period, text: this.#parse(stdout, parseDigestText) };
+  }
+
+  /** `validate` asks on every message, so failures are cached too and callers share one process. */
+  #cachedProbe(): Promise<Probe> {
+    const binPath = this.binPath();
+    if (this.#probe?.binPath === binPath && this.#now() < this.#probe.expiresAt) {
+      return this.#probe.result;
+    }
+    const result = this.#run(runBirdclawText, ["--version"], READ_TIMEOUT_MS).then(
+      (version) => ({ version }),
+      (error) => ({ problem: errorMessage(error) }),
+    );
+    const probe = { binPath, result, expiresAt: Number.POSITIVE_INFINITY };
+    this.#probe = probe;
+    return result.finally(() => {
+      probe.expiresAt = this.#now() + PROBE_CACHE_MS;
+    });
+  }
+
+  #json(args: string[], timeoutMs = READ_TIMEOUT_MS): Promise<unknown> {
+    return this.#run(runBirdclawJson, args, timeoutMs);
+  }
+
+  async #run<T>(
+    run: (
+      exec: BirdclawExec,
+      bin: string,
+      args: string[],
+      options: BirdclawExecOptions,
+    ) => Promise<T>,
+    args: string[],
+    timeoutMs: number,
+  ): Promise<T> {
+    const off = reasonToStayOff(this.#runtime);
+    if (off) throw new BirdclawCliError("not-installed", off);
+    const { bin, leadingArgs, whenMissing } = locateProgram(this.#runtime);
+    const env = childEnvironment(this.#runtime);
+    try {
+      const options = { env, timeoutMs, maxBufferBytes: MAX_OUTPUT_BYTES };
+      return await run(this.#exec, bin, [...leadingArgs, ...args], options);
+    } catch (cause) {
+      if (errorCode(cause) === "not-installed") {
+        throw new BirdclawCliError("not-installed", whenMissing, "", { cause });
+      }
+      if (cause instanceof BirdclawCliError) throw cause;
+      throw new BirdclawCliError("failed", `The CLI failed: ${errorMessage(cause)}`, "", { cause });
+    }
+  }
+
+  #parse<Raw, T>(raw: Raw, parse: (raw: Raw, onSkipped: OnSkipped) => T): T {
+    try {
+      return parse(raw, (count) => warn(this.#runtime, `Malformed rows skipped: ${count}.`));
+    } catch (cause) {
+      throw new BirdclawCliError("bad-json", errorMessage(cause), "", { cause });
+    }
+  }
+}
+
+/** Null until the runtime has started it. */
+export function findService(runtime: Runtime): BirdclawService | null {
+  // Not `instanceof`: a host may register a stand-in, or have loaded this module twice.
+  return runtime.getService(BirdclawService.serviceType) as BirdclawService | null;
+}
