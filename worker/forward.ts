@@ -47,7 +47,8 @@ export function forwardToOrigin(): Guard {
 
     const { status } = answer;
     if (status >= 300 && status < 400) return unreachable(upstream, `a redirect, HTTP ${status}`);
-    if (status >= 400 && upstream.isErrorPage(body)) {
+    // An answer to HEAD has no body to judge by.
+    if (status >= 400 && method !== "HEAD" && upstream.isErrorPage(body)) {
       return TIMEOUT_STATUSES.includes(status)
         ? timedOut(upstream)
         : unreachable(upstream, `an error page, HTTP ${status}`);
