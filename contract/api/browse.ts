@@ -3,8 +3,11 @@ import type { SearchPage, Tweet } from "../tweets.ts";
 
 export const WEB_TOKEN_HEADER = "x-birdclaw-token";
 
-/** From the first UTF-16 unit of a match to just after its last. */
-export type TextRange = readonly [start: number, end: number];
+/** UTF-16 offsets into a post's text; `end` is exclusive. */
+export interface TextRange {
+  start: number;
+  end: number;
+}
 
 /** `GET posts` */
 export interface PostsPage extends SearchPage {

@@ -37,9 +37,6 @@ export interface ApiRoute<Backend extends ApiBackend = ApiBackend> {
   handle(backend: Backend | null | undefined, request: ApiRequest): Promise<ApiAnswer>;
 }
 
-/** The code of an error that the routes answer with 404. */
-export const NOT_FOUND = "not_found";
-
 /** A status with nothing to report but why. */
 export function statusWithout(installed: boolean, message: string): BirdclawStatusInfo {
   return { installed, version: null, home: null, counts: null, transport: null, message };
@@ -75,8 +72,11 @@ function failure(error: unknown): ApiAnswer {
   const body = { error: errorMessage(error) };
   switch (errorCode(error)) {
     case INVALID_PARAMETER:
+    case "invalid_query":
+    case "invalid_date":
+    case "invalid_cursor":
       return { status: 400, body };
-    case NOT_FOUND:
+    case "tweet_not_found":
       return { status: 404, body };
     // The binary went away after the cached probe saw it.
     case "not-installed":

@@ -95,11 +95,7 @@ function PostList({ listing, first }: { listing: Listing; first: Batch }) {
           {isLoading ? "Loading…" : "Load more"}
         </button>
       )}
-      {last.notes.map((note) => (
-        <p key={note} class="footnote">
-          <Advice text={note} />
-        </p>
-      ))}
+      {last.note && <p class="footnote">{last.note}</p>}
     </>
   );
 }

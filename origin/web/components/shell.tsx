@@ -1,7 +1,9 @@
 import type { ComponentChildren } from "preact";
+import type { Overview } from "../../../contract/api/browse.ts";
 import type { BirdclawStatusInfo } from "../../../contract/api/types.ts";
 import { errorCode } from "../../../contract/errors.ts";
 import { usePage } from "../context.ts";
+import type { Host } from "../data/host.ts";
 import { LOCKED } from "../data/request.ts";
 import { latest, useLoad } from "../data/use-load.ts";
 import { TABS } from "../tabs.ts";
@@ -23,7 +25,7 @@ import { Setup, Unlock } from "./welcome.tsx";
 export function Shell() {
   const { host, view } = usePage();
   const { explorer } = host;
-  const loaded = useLoad(() => Promise.all([host.status(), explorer?.overview()]), [view.tab]);
+  const loaded = useLoad(() => survey(host), [view.tab]);
   const sync = useSync();
 
   if (loaded.state === "failed") {
@@ -32,7 +34,7 @@ export function Shell() {
       <Alone>{isLocked ? <Unlock explorer={explorer} /> : <Failure error={loaded.error} />}</Alone>
     );
   }
-  const [status, overview] = latest(loaded) ?? [];
+  const { status, overview } = latest(loaded) ?? {};
   // With a transport, Sync can fill an empty database, so the tabs are of use.
   const isBare = overview?.account === null && !status?.transport?.installed;
   if (status && (!status.installed || status.message !== null || isBare)) {
@@ -58,6 +60,11 @@ export function Shell() {
       {status && explorer && view.thread && <ThreadSheet explorer={explorer} />}
     </div>
   );
+}
+
+async function survey(host: Host): Promise<{ status: BirdclawStatusInfo; overview?: Overview }> {
+  const status = await host.status();
+  return { status, overview: status.counts ? await host.explorer?.overview() : undefined };
 }
 
 function Alone({ children }: { children: ComponentChildren }) {

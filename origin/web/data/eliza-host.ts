@@ -25,10 +25,10 @@ export function elizaHost(): Host {
           ...tweet,
           url: `https://x.com/i/status/${encodeURIComponent(tweet.id)}`,
         })),
-        notes:
+        note:
           tweets.length === MAX_ROWS
-            ? [`These are the newest ${MAX_ROWS}. Ask in the chat to search the rest.`]
-            : [],
+            ? `These are the newest ${MAX_ROWS}. Ask in the chat to search the rest.`
+            : undefined,
       };
     },
 

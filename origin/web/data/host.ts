@@ -38,7 +38,8 @@ export interface Batch {
   posts: ShownPost[];
   /** Where the next batch starts, if there is one. */
   next?: string;
-  notes: string[];
+  /** Why the list ends before the archive does. */
+  note?: string;
 }
 
 /** What only the origin's routes can do. */

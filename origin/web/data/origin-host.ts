@@ -8,6 +8,7 @@ import { commonCalls, type Host, MAX_ROWS, type ShownItem, type ShownPost } from
 import { createClient } from "./request.ts";
 
 const BATCH_ROWS = 30;
+const RANKING_NOTE = `These are the best ${MAX_ROWS} of the newest matches. Choose Newest to go through them all.`;
 
 export function originHost(): Host {
   const client = createClient();
@@ -28,7 +29,7 @@ export function originHost(): Host {
       return {
         posts: page.items.map((item) => ({ ...shownPost(item), matches: item.matches })),
         next: page.nextCursor?.untilId,
-        notes: page.notes,
+        note: page.hasMore && !page.nextCursor ? RANKING_NOTE : undefined,
       };
     },
 

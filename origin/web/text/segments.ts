@@ -50,10 +50,12 @@ function withoutPunctuation(address: string): string {
 }
 
 function cut(text: string, start: number, end: number, matches: readonly TextRange[]) {
-  const inner = matches.flat().filter((edge) => edge > start && edge < end);
+  const inner = matches
+    .flatMap((match) => [match.start, match.end])
+    .filter((edge) => edge > start && edge < end);
   const edges = [...new Set([start, ...inner])].sort((a, b) => a - b);
   return edges.map((from, index) => ({
     text: text.slice(from, edges[index + 1] ?? end),
-    isMatch: matches.some(([matchStart, matchEnd]) => matchStart <= from && from < matchEnd),
+    isMatch: matches.some((match) => match.start <= from && from < match.end),
   }));
 }

@@ -1,0 +1,86 @@
+import { readFileSync } from "node:fs";
+import { type Context, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { PAGE_PATH, pageFor } from "../../contract/api/page.ts";
+import { parseJson } from "../../contract/api/parse.ts";
+import { API_HEADERS, API_PREFIX, API_ROUTES, type ApiRoute } from "../../contract/api/routes.ts";
+import type { Home } from "../home.ts";
+import { createBackend, type OriginBackend } from "./backend.ts";
+import { BROWSE_ROUTES } from "./browse-routes.ts";
+import { knownHost, refuse, sameOrigin } from "./guards.ts";
+import { acceptLink, LINK_PARAMETER, requireToken, startSession } from "./session.ts";
+import { readWebSettings } from "./settings.ts";
+
+const MAX_BODY_BYTES = 4096;
+
+export interface WebAppOptions {
+  home: Home;
+  env: NodeJS.ProcessEnv;
+  /** The address that the server listens on. Default 127.0.0.1. */
+  host?: string;
+}
+
+export interface WebApp {
+  fetch(request: Request): Response | Promise<Response>;
+  /** The page's address with the token in it. Show it to the owner alone, and never log it. */
+  link(originUrl: string): string;
+  isTokenGenerated: boolean;
+  /** Ends its child processes. Call it once the listener has drained. */
+  close(): Promise<void>;
+}
+
+/** The page and `/api/birdclaw/*`. Throws a `BirdgateError` for an invalid setting. */
+export function createWebApp({ home, env, host = "127.0.0.1" }: WebAppOptions): WebApp {
+  const { token, isTokenGenerated, hostnames } = readWebSettings(env);
+  const built = readFileSync(new URL(import.meta.resolve("#package/dist/page.html")), "utf8");
+  const page = pageFor("origin", built);
+  const backend = createBackend(home, env);
+
+  const app = new Hono();
+  app.use(knownHost(host, hostnames));
+  app.get("/", (c) => c.redirect(PAGE_PATH + new URL(c.req.url).search));
+  // It holds no data, so it needs no token, and can tell a visitor how to get in.
+  app.get(PAGE_PATH, acceptLink(token), (c) => c.body(page.body, 200, page.headers));
+
+  app.use(
+    "/api/*",
+    sameOrigin(),
+    requireToken(token),
+    bodyLimit({
+      maxSize: MAX_BODY_BYTES,
+      onError: (c) => refuse(c, 413, `The body may be at most ${MAX_BODY_BYTES} bytes.`),
+    }),
+  );
+  app.post(`${API_PREFIX}/session`, (c) => {
+    startSession(c, token);
+    return c.json({ ok: true }, 200, API_HEADERS);
+  });
+  for (const route of [...API_ROUTES, ...BROWSE_ROUTES]) {
+    app.all(route.path, (c) => answer(c, route, backend));
+  }
+
+  app.notFound((c) => refuse(c, 404, `Not found. The page is at ${PAGE_PATH}.`));
+  // Hono would print the error. The server logs its kind alone.
+  app.onError((error) => {
+    throw error;
+  });
+
+  return {
+    fetch: (request) => app.fetch(request),
+    link: (originUrl) =>
+      `${originUrl}${PAGE_PATH}?${new URLSearchParams({ [LINK_PARAMETER]: token })}`,
+    isTokenGenerated,
+    close: backend.close,
+  };
+}
+
+async function answer(c: Context, route: ApiRoute<OriginBackend>, backend: OriginBackend) {
+  if (c.req.method !== route.method) {
+    c.header("allow", route.method);
+    return refuse(c, 405, `This route takes ${route.method}.`);
+  }
+  const body = parseJson((await c.req.text()) || "{}");
+  if (body === undefined) return refuse(c, 400, "The body must be JSON.");
+  const answered = await route.handle(backend, { query: new URL(c.req.url).searchParams, body });
+  return c.json(answered.body, answered.status, API_HEADERS);
+}

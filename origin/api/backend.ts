@@ -1,0 +1,97 @@
+import { existsSync } from "node:fs";
+import { clampLimit } from "../../contract/api/params.ts";
+import {
+  parseCounts,
+  parseInboxItems,
+  parseSyncResult,
+  parseTweets,
+} from "../../contract/api/parse.ts";
+import type { ApiBackend, BirdclawStatusInfo } from "../../contract/api/types.ts";
+import { errorCode, errorMessage } from "../../contract/errors.ts";
+import type { Digest, DigestPeriod, Inbox, InboxKind } from "../../contract/triage.ts";
+import { VERSION } from "../../contract/version.ts";
+import type { Home } from "../home.ts";
+import { type QueryPool, startQueryPool } from "../queries/pool.ts";
+import { transportStatus } from "../sync/status.ts";
+import type { ApiQueries } from "./api.process.ts";
+import { runCli } from "./run-cli.ts";
+
+/** Longer than MCP's: here the one who waits is the owner. */
+const QUERY_DEADLINE_MS = 30_000;
+const COMMAND_DEADLINE_MS = 120_000;
+const NO_COUNTS = { home: 0, mentions: 0, dms: 0, needsReply: 0, inbox: 0 };
+
+/** The archive behind the routes. Nothing here runs SQL, or waits for X, in the serving process. */
+export interface OriginBackend extends ApiBackend {
+  query: QueryPool<ApiQueries>["run"];
+  hasModel: boolean;
+  triage(kind: InboxKind, limit: number): Promise<Inbox>;
+  report(period: DigestPeriod, useModel: boolean): Promise<Digest>;
+  close(): Promise<void>;
+}
+
+export function createBackend(home: Home, env: NodeJS.ProcessEnv): OriginBackend {
+  const closing = new AbortController();
+  let pool: Promise<QueryPool<ApiQueries>> | undefined;
+
+  // Started on first use, since many a server is only ever asked for MCP.
+  const query: OriginBackend["query"] = async (name, input) => {
+    closing.signal.throwIfAborted();
+    pool ??= startQueryPool<ApiQueries>({
+      program: new URL(import.meta.resolve("#package/dist/api.process.js")),
+      args: [home.dbPath],
+      deadlineMs: QUERY_DEADLINE_MS,
+    }).catch((error: unknown) => {
+      pool = undefined;
+      throw error;
+    });
+    return (await pool).run(name, input);
+  };
+
+  const run = <T>(args: string[], changes?: NodeJS.ProcessEnv) =>
+    runCli<T>(args, {
+      env: { ...env, BIRDCLAW_HOME: home.rootDir, ...changes },
+      deadlineMs: COMMAND_DEADLINE_MS,
+      signal: closing.signal,
+    });
+
+  const report: OriginBackend["report"] = (period, useModel) =>
+    run(
+      ["digest", period],
+      useModel ? {} : { OPENAI_API_KEY: undefined, OPENAI_BASE_URL: undefined },
+    );
+
+  const triage: OriginBackend["triage"] = (kind, limit) =>
+    run(["inbox", "--kind", kind, "--limit", String(limit)]);
+
+  async function status(): Promise<BirdclawStatusInfo> {
+    const known = { version: VERSION, home: home.rootDir, transport: await transportStatus(env) };
+    try {
+      const counts = parseCounts(await query("stats", null)) ?? NO_COUNTS;
+      return { installed: true, ...known, counts, message: null };
+    } catch (error) {
+      const installed = errorCode(error) !== "database_missing";
+      return { installed, ...known, counts: null, message: errorMessage(error) };
+    }
+  }
+
+  return {
+    status,
+    query,
+    report,
+    triage,
+    hasModel: Boolean(env.OPENAI_API_KEY?.trim()),
+    isAvailable: async () => existsSync(home.dbPath),
+    searchTweets: async ({ limit, ...request }) =>
+      parseTweets((await query("posts", { ...request, limit: clampLimit(limit) })).items),
+    inbox: async ({ kind = "mixed", limit }) =>
+      parseInboxItems(await triage(kind, clampLimit(limit))),
+    sync: async (collection) => parseSyncResult(collection, await run(["sync", collection])),
+    digest: async (period) => ({ period, text: (await report(period, true)).text }),
+    async close() {
+      closing.abort();
+      // A pool that failed to start has told whoever asked, and has nothing to close.
+      await Promise.allSettled([pool?.then((started) => started.close())]);
+    },
+  };
+}

@@ -1,0 +1,63 @@
+/** The web token. Tunnel traffic arrives from loopback too, so no peer goes without it. */
+import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import type { Context, MiddlewareHandler } from "hono";
+import { getCookie, setCookie } from "hono/cookie";
+import { WEB_TOKEN_HEADER } from "../../contract/api/browse.ts";
+import { API_PREFIX } from "../../contract/api/routes.ts";
+import { refuse } from "./guards.ts";
+
+export const LINK_PARAMETER = "token";
+const COOKIE_LIFETIME_SECONDS = 30 * 86_400;
+
+export function requireToken(token: string): MiddlewareHandler {
+  return async function requireToken(c, next) {
+    const header = c.req.header(WEB_TOKEN_HEADER);
+    const isOwner =
+      header === undefined
+        ? isSame(getCookie(c, cookieName(c)) ?? "", cookieValue(token))
+        : isSame(header, token);
+    if (isOwner) return next();
+    return refuse(
+      c,
+      401,
+      `Send BIRDCLAW_WEB_TOKEN as ${WEB_TOKEN_HEADER}, or open the link that \`birdgate serve\` printed.`,
+    );
+  };
+}
+
+/** Trades the token in a link for a cookie, and takes it out of the address bar, right or wrong. */
+export function acceptLink(token: string): MiddlewareHandler {
+  return async function acceptLink(c, next) {
+    const url = new URL(c.req.url);
+    const offered = url.searchParams.get(LINK_PARAMETER);
+    if (offered === null) return next();
+    if (isSame(offered, token)) startSession(c, token);
+    url.searchParams.delete(LINK_PARAMETER);
+    return c.redirect(url.pathname + url.search, 303);
+  };
+}
+
+export function startSession(c: Context, token: string): void {
+  setCookie(c, cookieName(c), cookieValue(token), {
+    path: API_PREFIX,
+    httpOnly: true,
+    sameSite: "Strict",
+    secure: c.req.header("x-forwarded-proto") === "https",
+    maxAge: COOKIE_LIFETIME_SECONDS,
+  });
+}
+
+/** Cookies ignore ports, and two servers on one machine must not sign each other out. */
+function cookieName(c: Context): string {
+  return `birdgate_${new URL(c.req.url).port || "web"}`;
+}
+
+/** Not the token itself, which its owner may have used elsewhere. */
+function cookieValue(token: string): string {
+  return createHmac("sha256", token).update("birdgate web session").digest("base64url");
+}
+
+function isSame(offered: string, secret: string): boolean {
+  const digest = (text: string) => createHash("sha256").update(text).digest();
+  return timingSafeEqual(digest(offered), digest(secret));
+}
