@@ -39,7 +39,7 @@ interface CommandModule {
 export async function createProgram(args: string[]): Promise<Command> {
   const program = new Command("birdgate")
     .description("Your X history in SQLite, readable by your AI agents and by nobody else.")
-    .version(VERSION)
+    .version(VERSION, "--version") // No -V: `-Vue` is a query.
     .option("--json", "print one JSON value on stdout")
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: (message, write) => write(printable(message)) })

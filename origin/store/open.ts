@@ -13,8 +13,9 @@ export type Store = Database;
  * - `read` can change nothing, and so refuses an older format.
  * - `write` migrates an older format.
  * - `create` is `write` that also makes a missing database.
+ * - `migrate` is `write` that leaves the migration to its caller.
  */
-export type Mode = "read" | "write" | "create";
+export type Mode = "read" | "write" | "create" | "migrate";
 
 const LOCK_WAIT_MS = 10_000;
 const WRITER_CACHE_KIB = 32 * 1024;
@@ -29,6 +30,7 @@ export function openStore(path: string, mode: Mode): Store {
     if (format === 0 && mode !== "create") throw missing(path);
     if (mode === "read") prepareToRead(store, format);
     else prepareToWrite(store);
+    if (mode === "write" || mode === "create") migrate(store);
     return store;
   } catch (error) {
     store.close();
@@ -86,7 +88,6 @@ function prepareToWrite(store: Store): void {
   // Synced posts are paid for, so a commit must survive a power cut.
   store.pragma("synchronous = FULL");
   store.pragma(`cache_size = -${WRITER_CACHE_KIB}`);
-  migrate(store);
 }
 
 function missing(path: string): BirdgateError {

@@ -11,6 +11,19 @@ export interface Stats extends Record<View, number> {
   inbox: number;
 }
 
+/** The counts of a database that has no account yet. */
+export const NO_STATS: Stats = {
+  home: 0,
+  mentions: 0,
+  authored: 0,
+  likes: 0,
+  bookmarks: 0,
+  all: 0,
+  dms: 0,
+  needsReply: 0,
+  inbox: 0,
+};
+
 export interface MonthCount {
   /** `YYYY-MM`, in UTC. */
   month: string;

@@ -1,0 +1,133 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { resolveHome } from "../../origin/home.ts";
+import { type Account, findAccount, listAccounts } from "../../origin/store/accounts.ts";
+import { CURRENT_FORMAT, migrate } from "../../origin/store/format.ts";
+import { backUp } from "../../origin/store/maintenance.ts";
+import { withStore } from "../../origin/store/open.ts";
+import { check, type Problem, reindex } from "../../origin/store/repair.ts";
+import { NO_STATS, readStats, type Stats } from "../../origin/store/stats.ts";
+import { transportStatus } from "../../origin/sync/status.ts";
+import { accountOption } from "../options.ts";
+import { note, respond } from "../output.ts";
+import { counted, grouped, printableLine } from "../terminal.ts";
+
+export function define(db: Command): void {
+  const subcommand = (name: string, description: string): Command =>
+    db.command(name).description(description);
+
+  subcommand("stats", "Count what an account holds").addOption(accountOption()).action(showStats);
+  subcommand("check", "Check the file, and the search index against it").action(runCheck);
+  subcommand("reindex", "Make the search index again").action(runReindex);
+  subcommand("migrate", "Back up an older database and bring it up to date").action(runMigrate);
+  subcommand("backup", "Copy the database, even while it is in use")
+    .argument("<file>", "a file that does not exist yet")
+    .action(runBackup);
+}
+
+const STAT_LABELS: Record<keyof Stats, string> = {
+  authored: "Your posts",
+  home: "Home",
+  mentions: "Mentions",
+  likes: "Likes",
+  bookmarks: "Bookmarks",
+  all: "All posts",
+  dms: "DM conversations",
+  needsReply: "DMs that wait",
+  inbox: "Inbox",
+};
+
+async function showStats(options: { account?: string }, command: Command): Promise<void> {
+  const paths = resolveHome();
+  const transport = await transportStatus(process.env);
+  const { accounts, account, stats } = await withStore(paths.dbPath, "read", (store) => {
+    const accounts = listAccounts(store);
+    const account = options.account ? findAccount(store, options.account) : accounts[0];
+    return { accounts, account, stats: account ? readStats(store, account) : NO_STATS };
+  });
+  const database = { format: CURRENT_FORMAT, sizeBytes: statSync(paths.dbPath).size };
+  const identify = ({ id, handle, displayName, isDemo }: Account): object => ({
+    id,
+    handle: `@${handle}`,
+    displayName,
+    isDemo,
+  });
+  const name = ({ id, handle, isDemo }: Account): string =>
+    `@${handle} (${id}${isDemo ? ", invented" : ""})`;
+
+  const result = {
+    paths,
+    database,
+    account: account ? identify(account) : null,
+    accounts: accounts.map(identify),
+    stats,
+    transport,
+  };
+  respond(command, result, () => {
+    const others = accounts.filter((other) => other.id !== account?.id);
+    const rows = {
+      Database: `${paths.dbPath} (${(database.sizeBytes / 1e6).toFixed(1)} MB)`,
+      Account: account ? name(account) : "none yet: run `birdgate import archive PATH`",
+      ...(others.length > 0 && { "Other accounts": others.map(name).join(", ") }),
+      ...Object.fromEntries(
+        Object.entries(stats).map(([key, count]) => [
+          STAT_LABELS[key as keyof Stats],
+          grouped(count),
+        ]),
+      ),
+      Sync: transport.statusText,
+    };
+    return Object.entries(rows)
+      .map(([label, value]) => label.padEnd(18) + printableLine(value))
+      .join("\n");
+  });
+}
+
+async function runCheck(_: object, command: Command): Promise<void> {
+  note("Checking every page, and building a second index to compare with…");
+  const problems = await withStore(resolveHome().dbPath, "read", check);
+  if (problems.length > 0) process.exitCode = 1;
+  respond(command, { ok: problems.length === 0, problems }, () => renderProblems(problems));
+}
+
+function renderProblems(problems: Problem[]): string {
+  if (problems.length === 0) return "The file is sound, and the index agrees with it.";
+  return [
+    ...problems.map(({ table, detail }) => printableLine(`${table}: ${detail}`)),
+    problems.every((problem) => problem.isDerived)
+      ? "\nNo post or message is damaged. Run `birdgate db reindex` to mend this."
+      : "\nStored data is damaged. Restore a backup, or move the file away and import again.",
+  ].join("\n");
+}
+
+async function runReindex(_: object, command: Command): Promise<void> {
+  note("Making the search index again…");
+  const indexed = await withStore(resolveHome().dbPath, "write", reindex);
+  respond(
+    command,
+    { ok: true, ...indexed },
+    ({ tweets, messages }) =>
+      `Indexed ${counted(tweets, "post")} and ${counted(messages, "message")}.`,
+  );
+}
+
+async function runMigrate(_: object, command: Command): Promise<void> {
+  const migrated = await withStore(resolveHome().dbPath, "migrate", (store) => migrate(store));
+  respond(command, { ok: true, ...migrated }, ({ from, to, backup }) =>
+    backup
+      ? `Migrated from format ${from} to ${to}. The old file is kept as ${printableLine(backup)}`
+      : `The database has the current format, ${to}.`,
+  );
+}
+
+async function runBackup(file: string, _: object, command: Command): Promise<void> {
+  const path = await withStore(resolveHome().dbPath, "read", (store) =>
+    backUp(store, resolve(file)),
+  );
+  respond(
+    command,
+    { ok: true, path },
+    () => `Backed up to ${printableLine(path)}. It holds your DMs too, so keep it private.`,
+  );
+}

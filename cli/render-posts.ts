@@ -1,0 +1,46 @@
+import type { Author, Tweet } from "../contract/tweets.ts";
+import { matchRanges } from "../origin/search/highlight.ts";
+import { counted, paint, printable, printableLine } from "./terminal.ts";
+
+/** `2022-01-31 09:00 UTC` */
+export function renderTime(iso: string | null): string {
+  return iso ? `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC` : "undated";
+}
+
+export function renderAuthor(author: Author | null): string {
+  if (author?.handle) return `@${printableLine(author.handle)}`;
+  return author?.id ? `user ${author.id}` : "author not known";
+}
+
+/** Indented, so that no line of a post can pass for one of ours. */
+export function renderText(text: string, query?: string): string {
+  const safe = printable(text);
+  let marked = "";
+  let at = 0;
+  for (const { start, end } of query && process.stdout.isTTY ? matchRanges(safe, query) : []) {
+    marked += safe.slice(at, start) + paint(["bold", "yellow"], safe.slice(start, end));
+    at = end;
+  }
+  return (marked + safe.slice(at)).replace(/^/gm, "  ");
+}
+
+export function renderTweet(tweet: Tweet, query?: string): string {
+  const facts = [
+    renderTime(tweet.createdAt),
+    tweet.isRepost && "reposted",
+    tweet.replyToId && "reply",
+    tweet.likeCount && counted(tweet.likeCount, "like"),
+    tweet.mediaCount && counted(tweet.mediaCount, "attachment"),
+    tweet.liked && "liked",
+    tweet.bookmarked && "bookmarked",
+  ].filter(Boolean);
+  const { quotedTweet: quoted } = tweet;
+  return [
+    `${paint("bold", renderAuthor(tweet.author))} ${paint("dim", `· ${facts.join(" · ")}`)}`,
+    tweet.text ? renderText(tweet.text, query) : paint("dim", "  (no text in the archive)"),
+    quoted && paint("dim", `  │ ${renderAuthor(quoted.author)}: ${printableLine(quoted.text)}`),
+    paint("dim", `  ${tweet.url}`),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

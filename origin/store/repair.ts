@@ -1,0 +1,147 @@
+/** `db check` and `db reindex`. Both recompute the derived tables; one compares, one replaces. */
+import { errorCode, errorMessage } from "../../contract/errors.ts";
+import { heldRows, indexTweets, messageDocument, messageRows, type Schema } from "./derived.ts";
+import { allowingSideFiles, checkpoint } from "./maintenance.ts";
+import type { Store } from "./open.ts";
+
+const INDEXES = ["tweet_index", "dm_index"];
+const DERIVED = [...INDEXES, "tallies"];
+/** FTS5 keeps each index in these ordinary tables. */
+const SHADOW_SUFFIXES = ["data", "idx", "docsize", "config"];
+
+export interface Problem {
+  table: string;
+  detail: string;
+  /** Whether `db reindex` mends it. */
+  isDerived: boolean;
+}
+
+export interface Indexed {
+  tweets: number;
+  messages: number;
+}
+
+export function check(store: Store): Problem[] {
+  const inspect = (): Problem[] => {
+    const damage = findDamage(store);
+    return damage.length > 0 ? damage : findDrift(store);
+  };
+  return allowingSideFiles(store, store.transaction(inspect));
+}
+
+export function reindex(store: Store): Indexed {
+  const rebuild = (): Indexed => {
+    for (const table of DERIVED) {
+      const definition = definitionOf(store, table);
+      drop(store, table);
+      store.exec(definition);
+    }
+    const indexed = fill(store, "main");
+    for (const index of INDEXES) store.exec(`INSERT INTO ${index} (${index}) VALUES ('optimize')`);
+    return indexed;
+  };
+  const indexed = store.transaction(rebuild).immediate();
+  checkpoint(store);
+  return indexed;
+}
+
+/** What SQLite can see by itself: broken pages, and rows that point at nothing. */
+function findDamage(store: Store): Problem[] {
+  const tables = store
+    .prepare<[], string>("SELECT name FROM main.sqlite_schema WHERE type = 'table'")
+    .pluck()
+    .all();
+  const checks: [table: string, sql: string][] = [
+    ...tables.map((table): [string, string] => [table, `PRAGMA main.integrity_check("${table}")`]),
+    [
+      "holdings",
+      "SELECT 'a held post is missing' FROM holdings WHERE tweet_id NOT IN (SELECT id FROM tweets) LIMIT 1",
+    ],
+    ["dm_messages", "SELECT 'a row has lost its parent' FROM pragma_foreign_key_check LIMIT 1"],
+  ];
+  const problems = checks.flatMap(([table, sql]) => complaints(store, table, sql));
+  // Only a check of the whole file looks at the list of free pages.
+  return problems.length > 0 ? problems : complaints(store, "the file", "PRAGMA main.quick_check");
+}
+
+/**
+ * A contentless index cannot tell that it disagrees with its table. So build a second one from
+ * the table, and compare a checksum of where each token stands.
+ */
+function findDrift(store: Store): Problem[] {
+  for (const table of DERIVED) {
+    store.exec(definitionOf(store, table).replace(table, `temp.${table}`));
+  }
+  fill(store, "temp");
+
+  const contents = (schema: Schema, table: string): string => {
+    if (table === "tallies") return `SELECT * FROM ${schema}.tallies`;
+    const tokens = `${schema}_${table}_tokens`;
+    store.exec(
+      `CREATE VIRTUAL TABLE temp.${tokens} USING fts5vocab (${schema}, ${table}, instance)`,
+    );
+    return `SELECT term, count(*), sum(doc % 2147483647 * (offset + 1) % 2147483629)
+            FROM temp.${tokens} GROUP BY term`;
+  };
+  const problems = DERIVED.flatMap((table) =>
+    complaints(
+      store,
+      table,
+      `WITH stored AS MATERIALIZED (${contents("main", table)}),
+            wanted AS MATERIALIZED (${contents("temp", table)})
+       SELECT 'it disagrees with the rows that it is made from' WHERE
+         EXISTS (SELECT * FROM stored EXCEPT SELECT * FROM wanted) OR
+         EXISTS (SELECT * FROM wanted EXCEPT SELECT * FROM stored)`,
+    ),
+  );
+
+  // Left in place, the copies would shadow the real tables on this connection.
+  const scratch = INDEXES.flatMap((index) => [`main_${index}_tokens`, `temp_${index}_tokens`]);
+  for (const table of [...scratch, ...DERIVED]) store.exec(`DROP TABLE temp.${table}`);
+  return problems;
+}
+
+/** Runs a statement whose every row but "ok" is a complaint, as is failing on a corrupt page. */
+function complaints(store: Store, table: string, sql: string): Problem[] {
+  let details: string[];
+  try {
+    details = store.prepare<[], string>(sql).pluck().all();
+  } catch (error) {
+    if (!/^SQLITE_(CORRUPT|ERROR)/.test(errorCode(error) ?? "")) throw error;
+    details = [errorMessage(error)];
+  }
+  const isDerived = DERIVED.some((name) => table.startsWith(name));
+  return details
+    .filter((detail) => detail !== "ok")
+    .map((detail) => ({ table, detail, isDerived }));
+}
+
+function fill(store: Store, schema: Schema): Indexed {
+  const tweets = indexTweets(store, schema, heldRows(store, "tweets"));
+  const insert = store.prepare(`INSERT INTO ${schema}.dm_index (rowid, tokens) VALUES (?, ?)`);
+  let messages = 0;
+  for (const row of messageRows(store)) {
+    messages += insert.run(row.key, messageDocument(row)).changes;
+  }
+  return { tweets, messages };
+}
+
+function definitionOf(store: Store, table: string): string {
+  const definition = store.prepare("SELECT sql FROM main.sqlite_schema WHERE name = ?");
+  return String(definition.pluck().get(table));
+}
+
+/** FTS5 opens an index in order to drop it, so first discard whatever could stop it opening. */
+function drop(store: Store, table: string): void {
+  if (INDEXES.includes(table)) {
+    store.exec(definitionOf(store, table).replace(table, "temp.blank"));
+    store.unsafeMode(true);
+    for (const suffix of SHADOW_SUFFIXES) {
+      store.exec(`DELETE FROM main.${table}_${suffix}`);
+      store.exec(`INSERT INTO main.${table}_${suffix} SELECT * FROM temp.blank_${suffix}`);
+    }
+    store.unsafeMode(false);
+    store.exec("DROP TABLE temp.blank");
+  }
+  store.exec(`DROP TABLE main.${table}`);
+}
