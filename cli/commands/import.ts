@@ -1,0 +1,43 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { errorMessage } from "../../contract/errors.ts";
+import { type ImportOptions, importArchives } from "../../origin/archive/import.ts";
+import { parseSelection, type Slice } from "../../origin/archive/selection.ts";
+import { resolveHome } from "../../origin/home.ts";
+import { withProgress } from "../import/progress.ts";
+import { printReport } from "../import/report.ts";
+
+const ARCHIVE_EXAMPLES = `
+Examples:
+  birdgate import archive ~/Downloads/twitter-2025-01-31.zip
+  birdgate import archive part1.zip part2.zip
+  birdgate import archive ~/twitter/data --select tweets,likes
+  birdgate import archive twitter-Bookmarks-1738300000000.json`;
+
+export function define(command: Command): void {
+  command
+    .command("archive")
+    .description("Import an X export of any age, or JSON from twitter-web-exporter")
+    .argument("<path...>", "zips, unzipped folders or JSON files")
+    .option(
+      "--select <kinds>",
+      "only these: tweets, likes, bookmarks, directMessages, profiles",
+      addSelection,
+    )
+    .option("--restore", "back up, then replace what this account's earlier exports brought")
+    .option("--account <id-or-handle>", "whose the files are that do not say so themselves")
+    .addHelpText("after", ARCHIVE_EXAMPLES)
+    .action(async (paths: string[], options: ImportOptions, self: Command) => {
+      const report = await withProgress(self, (onProgress) =>
+        importArchives(resolveHome(), paths, { ...options, onProgress }),
+      );
+      printReport(self, report);
+    });
+}
+
+function addSelection(text: string, earlier: Slice[] = []): Slice[] {
+  try {
+    return [...earlier, ...parseSelection(text)];
+  } catch (error) {
+    throw new InvalidArgumentError(errorMessage(error));
+  }
+}

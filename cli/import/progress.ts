@@ -1,0 +1,57 @@
+import type { Command } from "commander";
+import type { Progress } from "../../origin/archive/report.ts";
+import { note, wantsJson } from "../output.ts";
+import { printableLine } from "../terminal.ts";
+
+const BAR_STEPS = 1000;
+const LOG_EVERY_MS = 5000;
+const INTERRUPTED_EXIT_CODE = 130;
+
+type Work<T> = (onProgress: (progress: Progress) => void) => Promise<T>;
+
+/** A bar on a terminal, and elsewhere a line now and then. */
+export function withProgress<T>(command: Command, work: Work<T>): Promise<T> {
+  return process.stderr.isTTY && !wantsJson(command) ? withBar(work) : withLines(work);
+}
+
+async function withBar<T>(work: Work<T>): Promise<T> {
+  const { progress } = await import("@clack/prompts");
+  const bar = progress({
+    max: BAR_STEPS,
+    size: 30,
+    output: process.stderr,
+    withGuide: false,
+    cancelMessage: "Stopped. Nothing was imported.",
+    // The bar would swallow the signal, and exit with 0 on Ctrl-C.
+    onCancel: () => process.exit(INTERRUPTED_EXIT_CODE),
+  });
+  const failExit = () => {
+    process.exitCode ||= INTERRUPTED_EXIT_CODE;
+  };
+  process.once("exit", failExit);
+  bar.start("Opening");
+  let shown = 0;
+  try {
+    return await work((now) => {
+      const steps = Math.round(now.done * BAR_STEPS);
+      bar.advance(steps - shown, describe(now));
+      shown = steps;
+    });
+  } finally {
+    process.off("exit", failExit);
+    bar.clear();
+  }
+}
+
+function withLines<T>(work: Work<T>): Promise<T> {
+  let loggedAt = Date.now();
+  return work((now) => {
+    if (Date.now() - loggedAt < LOG_EVERY_MS) return;
+    loggedAt = Date.now();
+    note(describe(now));
+  });
+}
+
+function describe({ file, done }: Progress): string {
+  return done < 1 ? `${Math.floor(done * 100)}% ${printableLine(file)}` : "Building the index";
+}

@@ -1,0 +1,78 @@
+/** Which of an export's files we read. Nothing that is not named here is ever opened. */
+
+const KINDS_BY_NAME = {
+  manifest: "manifest",
+  account: "account",
+  user_details: "account",
+  payload_details: "payload",
+  tweet_index: "index",
+  profile: "profile",
+  tweet: "tweets",
+  tweets: "tweets",
+  "community-tweet": "tweets",
+  "twitter-circle-tweet": "tweets",
+  "deleted-tweet": "deletedTweets",
+  "deleted-tweets": "deletedTweets",
+  "deleted-tweet-headers": "deletedHeaders",
+  "note-tweet": "longPosts",
+  "deleted-note-tweet": "longPosts",
+  like: "likes",
+  likes: "likes",
+  bookmark: "bookmarks",
+  bookmarks: "bookmarks",
+  "direct-message": "messages",
+  "direct-messages": "messages",
+  "direct-message-group": "messages",
+  "direct-messages-group": "messages",
+  "message-event": "encryptedChats",
+  article: "articles",
+  "twitter-article": "articles",
+} as const;
+
+/** A `capture` is a JSON file saved by twitter-web-exporter. */
+export type FileKind = (typeof KINDS_BY_NAME)[keyof typeof KINDS_BY_NAME] | "capture";
+
+export interface Place {
+  /** The folder that holds the export, within the zip or the folder given. */
+  root: string;
+  /** In lower case and without folders, so that a manifest's names can be matched. */
+  name: string;
+  kind: FileKind;
+}
+
+export interface DataFile extends Place {
+  /** What to call the file in a message. */
+  label: string;
+  bytes: number;
+  read(): AsyncIterable<Buffer>;
+}
+
+/** A zip, a folder or a single file. */
+export interface Container {
+  files: DataFile[];
+  /** A later zip of a large export may hold nothing else. */
+  hasMedia: boolean;
+  close(): void;
+}
+
+const KINDS = new Map<string, FileKind>(Object.entries(KINDS_BY_NAME));
+
+/** `assets` is the export's own web viewer, and `__MACOSX` holds a namesake of every file. */
+export function isIgnoredFolder(name: string): boolean {
+  return /^(?:__MACOSX|assets|node_modules|\..+)$/i.test(name) || isMediaFolder(name);
+}
+
+export function isMediaFolder(name: string): boolean {
+  return /^(?:\w*(?:tweets?|messages?|group)|profile|moments)_media$/i.test(name);
+}
+
+/** Places a path with forward slashes, if it names a file that we read. */
+export function placeOf(path: string): Place | undefined {
+  const [, folder = "", name = "", stem = ""] =
+    /^(.*\/)?(([\w-]+?)(?:-part\d+)?\.js)$/is.exec(path) ?? [];
+  const isMonth = /^\d{4}_\d\d$/.test(stem);
+  const kind = isMonth ? "tweets" : KINDS.get(stem.toLowerCase());
+  if (!kind) return undefined;
+  const root = folder.replace(/(?<=^|\/)(?:data\/)?(?:js\/)?(?:tweets\/)?$/i, "");
+  return { root, name: name.toLowerCase(), kind };
+}

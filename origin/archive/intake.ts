@@ -1,0 +1,131 @@
+import { BirdgateError } from "../../contract/errors.ts";
+import type { Account } from "../store/accounts.ts";
+import { Census, type LongPost, LongPostShelf } from "../store/import-scratch.ts";
+import type { Store } from "../store/open.ts";
+import type {
+  Collection,
+  ConversationRecord,
+  MessageRecord,
+  ProfileRecord,
+  Source,
+  TweetRecord,
+} from "../store/records.ts";
+import type { Writer } from "../store/writer.ts";
+import { startsAlike, withLongText } from "./readers/long-post.ts";
+import { Findings, type ImportReport } from "./report.ts";
+
+/** Whose a record is, and whether `--restore` may remove it. */
+export interface Destination {
+  account: Account;
+  source: Source;
+}
+
+/** A few people fill most mentions, so a small memory of them saves most writes. */
+const MAX_REMEMBERED_PEOPLE = 20_000;
+const PROFILE_DETAILS = ["displayName", "bio", "followersCount"] as const;
+const MAX_CAUSES_NAMED = 5;
+
+/** Takes one import's records to the writer, joins long posts on the way, and keeps the count. */
+export class Intake {
+  readonly findings = new Findings();
+  readonly #writer: Writer;
+  readonly #census: Census;
+  readonly #shelf: LongPostShelf;
+  readonly #people = new Map<string, ProfileRecord>();
+  #added = 0;
+  #longPosts = 0;
+
+  constructor(store: Store, writer: Writer) {
+    this.#writer = writer;
+    this.#census = new Census(store);
+    this.#shelf = new LongPostShelf(store);
+  }
+
+  tweet({ account, source }: Destination, tweet: TweetRecord, collection: Collection): void {
+    const outcome = this.#writer.put(account, source, { kind: "tweet", tweet, collection });
+    if (outcome === "added") this.#added++;
+    this.#census.addTweet(account.key, collection, tweet.id);
+    if (collection !== "authored" || tweet.createdAt === undefined) return;
+    for (const longPost of this.#shelf.near(tweet.createdAt)) {
+      if (startsAlike(tweet, longPost)) this.#shelf.offer(longPost, tweet);
+    }
+  }
+
+  /** Must come before its tweet, and `joinLongPosts` after. */
+  longPost(post: LongPost): void {
+    this.#shelf.add(post);
+  }
+
+  joinLongPosts({ account, source }: Destination, file: string): void {
+    for (const { post, tweet } of this.#shelf.drain()) {
+      if (!tweet) {
+        this.findings.skip("unmatched_long_post", file, { first: `id ${post.id}` });
+        continue;
+      }
+      const whole = withLongText(tweet, post);
+      this.#writer.put(account, source, { kind: "tweet", tweet: whole, collection: "authored" });
+      this.#longPosts++;
+    }
+  }
+
+  people({ account, source }: Destination, people: readonly ProfileRecord[]): void {
+    for (const profile of people) {
+      // An old post must not give the account its old handle back.
+      if (profile.userId === account.userId || this.#knows(profile)) continue;
+      if (this.#people.size >= MAX_REMEMBERED_PEOPLE) this.#people.clear();
+      this.#people.set(profile.userId, profile);
+      this.#writer.put(account, source, { kind: "profile", profile });
+    }
+  }
+
+  conversation({ account, source }: Destination, conversation: ConversationRecord): void {
+    this.#writer.put(account, source, { kind: "conversation", conversation });
+  }
+
+  message({ account, source }: Destination, message: MessageRecord): void {
+    if (this.#writer.put(account, source, { kind: "message", message }) === "added") this.#added++;
+    this.#census.addMessage(account.key, message.conversationId, message.id);
+  }
+
+  /** Throws, so that nothing is committed, if the import held nothing and should have. */
+  report(accounts: readonly Account[], what: string, { mayBeEmpty = false } = {}): ImportReport {
+    const { superseded, deleted, otherPosts, ...counts } = this.#census.totals();
+    this.#shelf.close();
+    const isEmpty = Object.values(counts).every((count) => count === 0) && otherPosts === 0;
+    const named = [...new Map(accounts.map((account) => [account.id, account])).values()].map(
+      ({ id, handle, displayName }) => ({ id, handle: `@${handle}`, displayName }),
+    );
+    const [account] = named;
+    const { skipped, warnings } = this.findings;
+    if (!account || (isEmpty && !mayBeEmpty)) throw nothingReadable(what, this.findings);
+    const longPosts = this.#longPosts;
+    const details = { added: this.#added, longPosts, superseded, deleted, otherPosts };
+    return {
+      ok: true,
+      mode: "merge",
+      account,
+      accounts: named,
+      counts,
+      details,
+      skipped,
+      warnings,
+    };
+  }
+
+  #knows(profile: ProfileRecord): boolean {
+    const known = this.#people.get(profile.userId);
+    if (!known || known.observedAt < profile.observedAt) return false;
+    return PROFILE_DETAILS.every((key) => profile[key] === undefined || known[key] !== undefined);
+  }
+}
+
+function nothingReadable(what: string, { skipped, warnings }: Findings): BirdgateError {
+  const causes = [
+    ...skipped.map(({ file, count, reason }) => `${file}: ${count} skipped (${reason}).`),
+    ...warnings,
+  ];
+  return new BirdgateError(
+    "nothing_to_import",
+    [`Found nothing to import in ${what}.`, ...causes.slice(0, MAX_CAUSES_NAMED)].join("\n  "),
+  );
+}

@@ -1,0 +1,52 @@
+/**
+ * An export holds a long post twice: cut short among the tweets, and whole in note-tweet.js under
+ * an id of its own, which X issues some milliseconds before the tweet's.
+ */
+
+import { timeOfId } from "../../store/ids.ts";
+import type { LongPost } from "../../store/import-scratch.ts";
+import type { TweetRecord } from "../../store/records.ts";
+import { type Fields, fieldsOf, idOf, textOf, timeOf } from "../fields.ts";
+import { expandLinks, linkTargets } from "../text.ts";
+import { readLinks } from "./tweet.ts";
+
+const COMPARED_LETTERS = 40;
+const LEADING_NAMES = /^(?:@\w+\s+)+/;
+
+export function readLongPost(raw: Fields): LongPost | undefined {
+  const id = idOf(raw.noteTweetId);
+  const core = fieldsOf(raw.core);
+  const text = textOf(core.text);
+  if (!id || !text) return undefined;
+  const createdAt = timeOf(raw.createdAt) ?? timeOfId(BigInt(id));
+  if (createdAt === undefined) return undefined;
+  // Unlike a tweet's, this text is not escaped.
+  const links = readLinks(core.urls, id);
+  return { id, createdAt, text: expandLinks(text, links), urls: linkTargets(links) };
+}
+
+/** The posts of a thread can share a second, so time alone does not tell which one was cut. */
+export function startsAlike(tweet: TweetRecord, longPost: LongPost): boolean {
+  return !tweet.isRepost && opening(longPost.text).startsWith(opening(tweet.text));
+}
+
+/** The long text leaves out a reply's leading names and the link to a quoted post. */
+export function withLongText(
+  tweet: TweetRecord,
+  longPost: Pick<LongPost, "text" | "urls">,
+): TweetRecord {
+  const shortNames = LEADING_NAMES.exec(tweet.text)?.[0] ?? "";
+  const ownNames = LEADING_NAMES.exec(longPost.text)?.[0] ?? "";
+  const names = shortNames.slice(0, Math.max(0, shortNames.length - ownNames.length));
+  const otherUrls = (tweet.urls ?? []).filter((url) => !longPost.urls.includes(url));
+  return {
+    ...tweet,
+    text: [names + longPost.text, ...otherUrls].join(" "),
+    urls: [...longPost.urls, ...otherUrls],
+    fidelity: "complete",
+  };
+}
+
+function opening(text: string): string {
+  return text.replace(/@\w+|https?:\/\/\S+|[^\p{L}\p{N}]/gu, "").slice(0, COMPARED_LETTERS);
+}

@@ -1,0 +1,136 @@
+import type { Media } from "../../../contract/tweets.ts";
+import { idInStatusUrl } from "../../store/ids.ts";
+import type { ProfileRecord, TweetRecord } from "../../store/records.ts";
+import {
+  countOf,
+  type Fields,
+  fieldsOf,
+  handleOf,
+  idOf,
+  idsOf,
+  isFields,
+  objectsOf,
+  textOf,
+  timeOf,
+} from "../fields.ts";
+import { type Link, linkTargets, quotedIdIn, readableText, splitRepost } from "../text.ts";
+
+/** A post, and the people whom it happens to name. */
+export interface Sighting {
+  tweet: TweetRecord;
+  people: ProfileRecord[];
+}
+
+export interface Poster {
+  userId?: string;
+  handle?: string;
+}
+
+const MEDIA_TYPES = new Map<unknown, Media["type"]>([
+  ["photo", "image"],
+  ["video", "video"],
+  ["animated_gif", "gif"],
+]);
+
+/** Reads a tweet in the shape of Twitter's 1.1 API, which every generation of export uses. */
+export function readTweet(raw: Fields, poster: Poster, observedAt: number): Sighting | undefined {
+  const id = idOf(raw.id_str ?? raw.id);
+  const original = isFields(raw.retweeted_status) ? raw.retweeted_status : undefined;
+  const content = original ?? raw;
+  const escaped = content.full_text ?? content.text;
+  if (!id || typeof escaped !== "string") return undefined;
+
+  const entities = fieldsOf(content.entities);
+  const media = objectsOf(fieldsOf(content.extended_entities).media ?? entities.media);
+  const links = [...readLinks(entities.urls, id), ...mediaLinks(media)];
+  const urls = linkTargets(links);
+  const createdAt = timeOf(raw.created_at);
+  const people = peopleIn(raw, createdAt ?? 0);
+  const repost = original ? undefined : splitRepost(escaped);
+  const author = original ? readUser(original.user, 0) : repost ? find(people, repost) : poster;
+  const isRepost = Boolean(original ?? repost);
+  const tweet: TweetRecord = {
+    id,
+    text: readableText(repost?.text ?? escaped, links),
+    fidelity: "standard",
+    observedAt,
+    createdAt,
+    authorId: author?.userId,
+    authorHandle: author?.handle,
+    replyToId: idOf(raw.in_reply_to_status_id_str ?? raw.in_reply_to_status_id),
+    replyToUserId: idOf(raw.in_reply_to_user_id_str ?? raw.in_reply_to_user_id),
+    replyToHandle: handleOf(raw.in_reply_to_screen_name),
+    quotedId: idOf(content.quoted_status_id_str) ?? quotedIdIn(urls, id),
+    isRepost,
+    likeCount: countOf(raw.favorite_count),
+    repostCount: countOf(raw.retweet_count),
+    urls,
+    media: media.flatMap(readMedia),
+    editChain: editChainOf(fieldsOf(raw.edit_info)),
+  };
+  return { tweet, people };
+}
+
+export function readUser(value: unknown, observedAt: number): ProfileRecord | undefined {
+  const user = fieldsOf(value);
+  const userId = idOf(user.id_str ?? user.id);
+  const handle = handleOf(user.screen_name);
+  if (!userId || !handle) return undefined;
+  return { userId, handle, displayName: textOf(user.name), observedAt };
+}
+
+/** The short form of a long post may link to the post itself, which X does not show. */
+export function readLinks(urls: unknown, ownId: string): Link[] {
+  return objectsOf(urls).flatMap((entity) => {
+    const short = textOf(entity.url ?? entity.shortUrl);
+    const target = textOf(entity.expanded_url ?? entity.expandedUrl ?? entity.expanded);
+    if (!short || !target) return [];
+    return { short, target: idInStatusUrl(target) === ownId ? "" : target };
+  });
+}
+
+export function mediaLinks(media: readonly Fields[]): Link[] {
+  return media.map((item) => ({ short: textOf(item.url) ?? "", target: "" }));
+}
+
+export function mediaType(type: unknown): Media["type"] {
+  // The oldest exports give no type, and had only photos.
+  return MEDIA_TYPES.get(type ?? "photo") ?? "unknown";
+}
+
+function readMedia(item: Fields): Media | [] {
+  const url = bestVideo(item) ?? textOf(item.media_url_https ?? item.media_url);
+  return url ? { type: mediaType(item.type), url, altText: textOf(item.ext_alt_text) } : [];
+}
+
+function bestVideo(item: Fields): string | undefined {
+  const [best] = objectsOf(fieldsOf(item.video_info).variants)
+    .filter((variant) => variant.content_type === "video/mp4")
+    .sort((a, b) => (countOf(b.bitrate) ?? 0) - (countOf(a.bitrate) ?? 0));
+  return textOf(best?.url);
+}
+
+/** Dated by the post, so that of two handles for one person the later one wins. */
+function peopleIn(raw: Fields, postedAt: number): ProfileRecord[] {
+  const mentions = objectsOf(fieldsOf(raw.entities).user_mentions);
+  const people = [...mentions, fieldsOf(raw.retweeted_status).user].flatMap(
+    (user) => readUser(user, postedAt) ?? [],
+  );
+  const userId = idOf(raw.in_reply_to_user_id_str ?? raw.in_reply_to_user_id);
+  const handle = userId && handleOf(raw.in_reply_to_screen_name);
+  if (userId && handle && !people.some((person) => person.userId === userId)) {
+    people.push({ userId, handle, observedAt: postedAt });
+  }
+  return people;
+}
+
+function find(people: readonly ProfileRecord[], { handle }: { handle: string }): Poster {
+  const wanted = handle.toLowerCase();
+  return people.find((person) => person.handle.toLowerCase() === wanted) ?? { handle };
+}
+
+function editChainOf(editInfo: Fields): string[] | undefined {
+  const control = editInfo.initial ?? fieldsOf(editInfo.edit).editControlInitial;
+  const chain = idsOf(fieldsOf(control).editTweetIds);
+  return chain.length > 1 ? chain : undefined;
+}

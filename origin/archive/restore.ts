@@ -1,0 +1,43 @@
+import { BirdgateError } from "../../contract/errors.ts";
+import type { Collection } from "../store/records.ts";
+import type { Export } from "./exports.ts";
+import type { DataFile } from "./files/layout.ts";
+import { missingFiles } from "./read-export.ts";
+import { isBookmarksCapture } from "./readers/capture.ts";
+import { SLICE_OF_KIND, type Slice } from "./selection.ts";
+
+const COLLECTION_OF_SLICE = new Map<Slice, Collection>([
+  ["tweets", "authored"],
+  ["likes", "likes"],
+  ["bookmarks", "bookmarks"],
+]);
+
+/**
+ * What `--restore` clears: only what the export can fill again. So restoring from X's zip, which
+ * never has bookmarks, keeps those that were imported from elsewhere.
+ */
+export function replacedBy(
+  source: Export,
+  selected: ReadonlySet<Slice>,
+): { collections: Collection[]; messages: boolean } {
+  const slices = [...selected].filter((slice) =>
+    source.files.some((file) => sliceFilledBy(file) === slice),
+  );
+  const gap = missingFiles(source, new Set(slices)).find(sliceFilledBy);
+  if (gap) {
+    throw new BirdgateError(
+      "incomplete_export",
+      `The manifest of ${source.label} lists ${gap.name}, which is missing, so --restore would lose what it holds. Give every zip of the export, or leave out --restore to merge.`,
+    );
+  }
+  return {
+    collections: slices.flatMap((slice) => COLLECTION_OF_SLICE.get(slice) ?? []),
+    messages: slices.includes("directMessages"),
+  };
+}
+
+function sliceFilledBy({ kind, name }: Pick<DataFile, "kind" | "name">): Slice | undefined {
+  if (kind === "capture") return isBookmarksCapture(name) ? "bookmarks" : undefined;
+  const isMain = /^(?:tweet|like|bookmark|direct-message|\d{4}_)/.test(name);
+  return isMain ? SLICE_OF_KIND[kind] : undefined;
+}

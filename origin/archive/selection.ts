@@ -1,0 +1,43 @@
+import { BirdgateError } from "../../contract/errors.ts";
+import type { FileKind } from "./files/layout.ts";
+
+/** What `--select` can name. */
+export const SLICES = [
+  "tweets",
+  "likes",
+  "bookmarks",
+  "directMessages",
+  "profiles",
+  "followers",
+  "following",
+] as const;
+export type Slice = (typeof SLICES)[number];
+
+/** Taken so that commands written for birdclaw still run. */
+export const UNKEPT_SLICES: readonly Slice[] = ["followers", "following"];
+
+export const SLICE_OF_KIND: Partial<Record<FileKind, Slice>> = {
+  longPosts: "tweets",
+  tweets: "tweets",
+  deletedTweets: "tweets",
+  deletedHeaders: "tweets",
+  articles: "tweets",
+  likes: "likes",
+  bookmarks: "bookmarks",
+  messages: "directMessages",
+  encryptedChats: "directMessages",
+};
+
+/** Reads a list such as `tweets, likes,dms`. */
+export function parseSelection(text: string): Slice[] {
+  const names = text.split(/[\s,]+/).filter((name) => name !== "");
+  return (names.length > 0 ? names : [""]).map((name) => {
+    const wanted = name.toLowerCase().replace(/^dms$|^direct[-_]messages$/, "directmessages");
+    const slice = SLICES.find((candidate) => candidate.toLowerCase() === wanted);
+    if (slice) return slice;
+    throw new BirdgateError(
+      "invalid_selection",
+      `Cannot select "${name}". Choose from ${SLICES.join(", ")}, separated by commas.`,
+    );
+  });
+}

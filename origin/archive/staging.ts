@@ -1,0 +1,73 @@
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
+import { basename, join } from "node:path";
+import { errorCode } from "../../contract/errors.ts";
+import type { Home } from "../home.ts";
+import { checkpoint } from "../store/maintenance.ts";
+import { type Store, withStore } from "../store/open.ts";
+
+const STAGING_FOLDER = /^\.import-(\d+)-\w+$/;
+
+/**
+ * Runs `fill` on the home's database. A first import builds it aside and then moves it into place,
+ * so that a failure leaves none behind: deleting it afterwards could hit another writer's work.
+ */
+export async function intoDatabase<T>(home: Home, fill: (store: Store) => Promise<T>): Promise<T> {
+  removeAbandoned(home);
+  if (existsSync(home.dbPath)) return fillAt(home.dbPath, fill);
+
+  mkdirSync(home.rootDir, { recursive: true, mode: 0o700 });
+  const folder = mkdtempSync(join(home.rootDir, `.import-${process.pid}-`));
+  try {
+    const staged = join(folder, basename(home.dbPath));
+    const result = await fillAt(staged, fill);
+    if (moveUnlessTaken(staged, home.dbPath)) return result;
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+  // Another command created the database meanwhile, so merge into that one.
+  return fillAt(home.dbPath, fill);
+}
+
+function fillAt<T>(dbPath: string, fill: (store: Store) => Promise<T>): Promise<T> {
+  return withStore(dbPath, "create", async (store) => {
+    const result = await fill(store);
+    checkpoint(store);
+    return result;
+  });
+}
+
+function moveUnlessTaken(from: string, to: string): boolean {
+  try {
+    linkSync(from, to);
+  } catch (error) {
+    if (errorCode(error) === "EEXIST" || existsSync(to)) return false;
+    // Some file systems have no hard links. Renaming comes second because it would overwrite.
+    renameSync(from, to);
+  }
+  return true;
+}
+
+/** What a first import left when it was killed. */
+function removeAbandoned({ rootDir }: Home): void {
+  for (const name of existsSync(rootDir) ? readdirSync(rootDir) : []) {
+    const pid = STAGING_FOLDER.exec(name)?.[1];
+    if (pid && !isRunning(Number(pid)))
+      rmSync(join(rootDir, name), { recursive: true, force: true });
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) !== "ESRCH";
+  }
+}

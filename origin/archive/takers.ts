@@ -1,0 +1,113 @@
+/** What to do with one record of each kind of file. */
+import type { TweetRecord } from "../store/records.ts";
+import { type Fields, fieldsOf, idOf } from "./fields.ts";
+import type { DataFile, FileKind } from "./files/layout.ts";
+import type { Destination, Intake } from "./intake.ts";
+import { collectionsOf, readCapturedQuote, readCapturedRow } from "./readers/capture.ts";
+import { readConversation } from "./readers/conversation.ts";
+import { readLike } from "./readers/like.ts";
+import { readLongPost } from "./readers/long-post.ts";
+import { readTweet } from "./readers/tweet.ts";
+import type { Slice } from "./selection.ts";
+
+export interface Reading {
+  intake: Intake;
+  to: Destination;
+  file: DataFile;
+  observedAt: number;
+  selected: ReadonlySet<Slice>;
+}
+
+/** Gives false for a record that it cannot read. */
+type Taker = (record: Fields, reading: Reading) => boolean;
+
+/** In the order of reading: a long post must come before its tweet. */
+export const TAKERS = new Map<FileKind, Taker>([
+  ["longPosts", takeLongPost],
+  ["tweets", takeTweet],
+  ["deletedTweets", takeTweet],
+  ["deletedHeaders", takeDeletedHeader],
+  ["likes", takeLike],
+  ["bookmarks", takeLike],
+  ["messages", takeConversation],
+  ["capture", takeCapturedRow],
+  ["encryptedChats", (_, { intake, file }) => skip(intake, "encrypted_chat", file)],
+  ["articles", (_, { intake, file }) => skip(intake, "article", file)],
+]);
+
+function takeLongPost(record: Fields, { intake }: Reading): boolean {
+  const post = readLongPost(fieldsOf(record.noteTweet ?? Object.values(record)[0]));
+  if (post) intake.longPost(post);
+  return post !== undefined;
+}
+
+function takeTweet(record: Fields, { intake, to, file, observedAt, selected }: Reading): boolean {
+  // The wrapper came in 2020.
+  const sighting = readTweet(fieldsOf(record.tweet ?? record), to.account, observedAt);
+  if (!sighting) return false;
+  intake.people(to, sighting.people);
+  if (file.kind === "deletedTweets") sighting.tweet.deleted = true;
+  if (selected.has("tweets")) intake.tweet(to, sighting.tweet, "authored");
+  return true;
+}
+
+/** It has no text, but hides the post wherever an older export or a sync brought it. */
+function takeDeletedHeader(record: Fields, { intake, to, observedAt }: Reading): boolean {
+  const id = idOf(fieldsOf(record.tweet).tweet_id);
+  if (!id) return false;
+  const tweet: TweetRecord = { id, text: "", fidelity: "none", deleted: true, observedAt };
+  intake.tweet(to, tweet, "authored");
+  return true;
+}
+
+function takeLike(record: Fields, { intake, to, file, observedAt }: Reading): boolean {
+  const tweet = readLike(fieldsOf(record.like ?? record.bookmark ?? record), observedAt);
+  if (!tweet) return false;
+  if (tweet.fidelity === "none") intake.findings.countTextless();
+  intake.tweet(to, tweet, file.kind === "likes" ? "likes" : "bookmarks");
+  return true;
+}
+
+function takeConversation(record: Fields, { intake, to, file, observedAt }: Reading): boolean {
+  const part = readConversation(fieldsOf(record.dmConversation), observedAt);
+  if (!part) return false;
+  const { id, isGroup, participantIds, namings, messages, unreadEvents } = part;
+  const first = `conversation ${id}`;
+  intake.findings.skip("unread_event", file.label, { count: unreadEvents, first });
+  if (messages.length === 0 && namings.length === 0) {
+    intake.findings.skip("empty_conversation", file.label, { first });
+    return true;
+  }
+  intake.conversation(to, { id, isGroup, participantIds, observedAt });
+  // Dated by the renaming, so that the last name wins whichever part or export holds it.
+  for (const { title, at } of namings) {
+    intake.conversation(to, { id, isGroup, title, participantIds: [], observedAt: at });
+  }
+  for (const message of messages) intake.message(to, message);
+  return true;
+}
+
+const SLICE_OF_COLLECTION: Record<string, Slice> = { likes: "likes", bookmarks: "bookmarks" };
+
+function takeCapturedRow(row: Fields, reading: Reading): boolean {
+  const { intake, to, file, observedAt, selected } = reading;
+  const sighting = readCapturedRow(row, to.account, observedAt);
+  if (!sighting) return false;
+  const collections = collectionsOf(row, to.account, file.name).filter((collection) =>
+    selected.has(SLICE_OF_COLLECTION[collection] ?? "tweets"),
+  );
+  intake.people(to, sighting.people);
+  for (const collection of collections) intake.tweet(to, sighting.tweet, collection);
+
+  const quoted = collections.length > 0 && readCapturedQuote(row, observedAt);
+  if (quoted) {
+    intake.people(to, quoted.people);
+    intake.tweet(to, quoted.tweet, "context");
+  }
+  return true;
+}
+
+function skip(intake: Intake, code: "encrypted_chat" | "article", file: DataFile): true {
+  intake.findings.skip(code, file.label);
+  return true;
+}
