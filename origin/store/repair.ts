@@ -22,11 +22,16 @@ export interface Indexed {
 }
 
 export function check(store: Store): Problem[] {
-  const inspect = (): Problem[] => {
-    const damage = findDamage(store);
-    return damage.length > 0 ? damage : findDrift(store);
-  };
-  return allowingSideFiles(store, store.transaction(inspect));
+  return allowingSideFiles(store, () => {
+    store.exec("BEGIN");
+    try {
+      const damage = findDamage(store);
+      return damage.length > 0 ? damage : findDrift(store);
+    } finally {
+      // Also discards the second copies, which would shadow the real tables on this connection.
+      if (store.inTransaction) store.exec("ROLLBACK");
+    }
+  });
 }
 
 export function reindex(store: Store): Indexed {
@@ -83,7 +88,7 @@ function findDrift(store: Store): Problem[] {
     return `SELECT term, count(*), sum(doc % 2147483647 * (offset + 1) % 2147483629)
             FROM temp.${tokens} GROUP BY term`;
   };
-  const problems = DERIVED.flatMap((table) =>
+  return DERIVED.flatMap((table) =>
     complaints(
       store,
       table,
@@ -94,11 +99,6 @@ function findDrift(store: Store): Problem[] {
          EXISTS (SELECT * FROM wanted EXCEPT SELECT * FROM stored)`,
     ),
   );
-
-  // Left in place, the copies would shadow the real tables on this connection.
-  const scratch = INDEXES.flatMap((index) => [`main_${index}_tokens`, `temp_${index}_tokens`]);
-  for (const table of [...scratch, ...DERIVED]) store.exec(`DROP TABLE temp.${table}`);
-  return problems;
 }
 
 /** Runs a statement whose every row but "ok" is a complaint, as is failing on a corrupt page. */

@@ -1,0 +1,116 @@
+import {
+  closeSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { describe, expect, test } from "vitest";
+import { cliJson, runCli } from "../support/cli.ts";
+import { dumpDatabase } from "../support/dump.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { conversation, seedHome, tweet } from "../support/store.ts";
+
+const fileIn = (home) => join(home, "birdgate.sqlite");
+
+const healthyHome = () =>
+  seedHome(scratchFolder(), [
+    tweet(1, "first words"),
+    tweet(2, "second words"),
+    ...conversation("7", [[1, "7", "private words"]]),
+  ]);
+
+function tamper(home, sql) {
+  const database = new Sqlite(fileIn(home));
+  database.unsafeMode(true).exec(sql).close();
+  return home;
+}
+
+describe("db check fails on a damaged index, and db reindex mends it", () => {
+  test.each([
+    ["a post left out", "DELETE FROM tweet_index WHERE rowid = 1"],
+    ["stale tokens", "INSERT INTO tweet_index (rowid, tokens) VALUES (1, 'stale')"],
+    ["words out of order", "UPDATE tweets SET text = 'words first' WHERE id = 1"],
+    ["a message left out", "DELETE FROM dm_index WHERE rowid = 1"],
+    ["a wrong count", "UPDATE tallies SET count = 9"],
+    ["garbled segments", "UPDATE tweet_index_data SET block = zeroblob(9) WHERE id > 10"],
+    ["a lost structure record", "UPDATE tweet_index_data SET block = x'ffffffffff' WHERE id = 10"],
+    ["lost settings", "DELETE FROM tweet_index_config"],
+  ])("%s", async (_, sql) => {
+    const home = tamper(await healthyHome(), sql);
+
+    const checked = await runCli(home, ["db", "check"]);
+    expect(checked).toMatchObject({ code: 1, stdout: expect.stringContaining("db reindex") });
+
+    expect(await cliJson(home, ["db", "reindex"])).toEqual({ ok: true, tweets: 2, messages: 1 });
+    expect(await cliJson(home, ["db", "check"])).toEqual({ ok: true, problems: [] });
+    expect(await cliJson(home, ["search", "tweets", "words"])).toHaveLength(2);
+  });
+});
+
+test("db check tells damaged posts from a damaged index", async () => {
+  const home = await healthyHome();
+  const database = new Sqlite(fileIn(home));
+  const page = database
+    .prepare("SELECT rootpage FROM sqlite_schema WHERE name = 'tweets'")
+    .pluck()
+    .get();
+  const offset = (page - 1) * database.pragma("page_size", { simple: true });
+  database.close();
+  const file = openSync(fileIn(home), "r+");
+  writeSync(file, "garbage", offset);
+  closeSync(file);
+
+  expect(await runCli(home, ["db", "check"])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("Restore a backup"),
+  });
+  expect((await runCli(home, ["search", "tweets"])).stderr).toMatch(/is corrupt/);
+});
+
+describe("a database that we must not touch is refused by name", () => {
+  const overwritten = async (change) => {
+    const home = await healthyHome();
+    writeFileSync(fileIn(home), change(readFileSync(fileIn(home))));
+    return home;
+  };
+
+  test.each([
+    ["database_corrupt", () => overwritten(() => "not a database, only a note to self".repeat(9))],
+    ["database_corrupt", () => overwritten((bytes) => bytes.subarray(0, 9000))],
+    ["database_newer", async () => tamper(await healthyHome(), "PRAGMA user_version = 99")],
+    ["database_foreign", () => tamper(scratchFolder(), "CREATE TABLE recipes (name)")],
+  ])("%s", async (code, prepare) => {
+    const home = await prepare();
+    const before = readFileSync(fileIn(home));
+    for (const command of ["init --demo", "db migrate", "db reindex", "search tweets"]) {
+      const { stdout } = await runCli(home, [...command.split(" "), "--json"]);
+      expect(JSON.parse(stdout)).toEqual({
+        ok: false,
+        code,
+        error: expect.stringContaining(fileIn(home)),
+      });
+    }
+    expect(readFileSync(fileIn(home)).equals(before)).toBe(true);
+  });
+});
+
+test("reading never creates a database", async () => {
+  const home = scratchFolder();
+  expect((await runCli(home, ["db", "stats"])).stderr).toMatch(/no database.*import archive/);
+  expect(readdirSync(home)).toEqual([]);
+});
+
+test("a backup is whole and private, and never overwrites", async () => {
+  const home = await healthyHome();
+  const copy = join(home, "it's a copy.sqlite");
+  await cliJson(home, ["db", "backup", copy]);
+
+  expect(dumpDatabase(copy)).toEqual(dumpDatabase(fileIn(home)));
+  for (const name of readdirSync(home)) expect(statSync(join(home, name)).mode & 0o777).toBe(0o600);
+  expect((await runCli(home, ["db", "backup", copy])).stderr).toMatch(/never overwrites/);
+});
