@@ -1,0 +1,32 @@
+import { Hono } from "hono";
+import { REQUEST_DEADLINE_MS } from "../../contract/mcp.ts";
+import type { Archive } from "./archive.ts";
+import { authenticate } from "./authenticate.ts";
+import { jsonPostOnly, singleMessage } from "./body.ts";
+import { exactOrigin, exactUrl, loopbackPeer } from "./boundary.ts";
+import type { McpEnv } from "./guard.ts";
+import { concurrencyLimit, deadline, rateLimit } from "./limits.ts";
+import { serveProtocol } from "./protocol.ts";
+import type { McpSettings } from "./settings.ts";
+import { createTools } from "./tools.ts";
+
+/** The checks on `/mcp`, in order. The first that fails answers. */
+export function createMcpApp(settings: McpSettings, archive: Archive) {
+  return (
+    new Hono<McpEnv>()
+      .use(deadline(REQUEST_DEADLINE_MS))
+      .use(authenticate(settings.token, settings.access))
+      .use(loopbackPeer())
+      .use(exactUrl(settings.publicUrl))
+      .use(exactOrigin(settings.publicUrl))
+      .use(concurrencyLimit())
+      .use(rateLimit(settings.rate))
+      .use(jsonPostOnly())
+      .use(singleMessage())
+      .all("*", serveProtocol(createTools(archive, settings)))
+      // Hono would print the error. The server logs its code alone.
+      .onError((error) => {
+        throw error;
+      })
+  );
+}

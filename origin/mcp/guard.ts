@@ -1,0 +1,29 @@
+import type { HttpBindings } from "@hono/node-server";
+import type { Context, MiddlewareHandler } from "hono";
+import { type RefusalOptions, refusal } from "../../contract/mcp.ts";
+import type { RequestFacts } from "../http/request-log.ts";
+
+export interface McpEnv {
+  Bindings: HttpBindings & { facts: RequestFacts };
+  Variables: {
+    /** Settles when the request's time is up. */
+    expired: Promise<void>;
+    /** Whom the limits count against. */
+    caller: string;
+    message: Record<string, unknown>;
+  };
+}
+
+export type Guard = MiddlewareHandler<McpEnv>;
+
+/** `reason` names the rule for the log, and `message` tells the client what to change. */
+export function refuse(
+  c: Context<McpEnv>,
+  reason: string,
+  status: number,
+  message: string,
+  options?: RefusalOptions,
+): Response {
+  c.env.facts.reason ??= reason;
+  return refusal(status, message, options);
+}

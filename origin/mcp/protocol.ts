@@ -1,0 +1,100 @@
+/** Hands one admitted message to the MCP SDK, and gets plain JSON back in either protocol era. */
+import {
+  createMcpHandler,
+  isLegacyRequest,
+  METHOD_NOT_FOUND,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  WebStandardStreamableHTTPServerTransport,
+} from "@modelcontextprotocol/server";
+import type { Handler } from "hono";
+import { VERSION } from "../../contract/version.ts";
+import { failureFacts, type RequestFacts } from "../http/request-log.ts";
+import type { McpEnv } from "./guard.ts";
+import { toolFailure, UNTRUSTED_NOTICE } from "./results.ts";
+import type { McpTool } from "./tools.ts";
+
+const INSTRUCTIONS = `Read-only search of one person's X (Twitter) history, from a database on their machine. Nothing is fetched from X, and direct messages are out of reach. ${UNTRUSTED_NOTICE}`;
+
+/** Any other method is the client's own text, and is not logged. */
+const LOGGED_METHODS = [
+  "initialize",
+  "notifications/initialized",
+  "ping",
+  "server/discover",
+  "tools/call",
+  "tools/list",
+];
+
+export function serveProtocol(tools: McpTool[]): Handler<McpEnv> {
+  const listing = { tools: tools.map((tool) => tool.definition) };
+  const known = new Intl.ListFormat("en").format(listing.tools.map((tool) => tool.name));
+
+  // The low-level server, since one is made for each request and this one compiles no schemas.
+  function createServer(facts: RequestFacts): Server {
+    const server = new Server(
+      { name: "birdgate", version: VERSION },
+      { capabilities: { tools: { listChanged: false } }, instructions: INSTRUCTIONS },
+    );
+    server.setRequestHandler("tools/list", () => listing);
+    server.setRequestHandler("tools/call", async ({ params }) => {
+      const tool = tools.find(({ definition }) => definition.name === params.name);
+      if (!tool) {
+        facts.reason = "unknown_tool";
+        throw new ProtocolError(ProtocolErrorCode.InvalidParams, `The only tools are ${known}.`);
+      }
+      facts.tool = tool.definition.name;
+      try {
+        return await tool.call(params.arguments ?? {});
+      } catch (error) {
+        Object.assign(facts, failureFacts(error));
+        return toolFailure(error);
+      }
+    });
+    return server;
+  }
+
+  return async (c) => {
+    const { message } = c.var;
+    const { facts } = c.env;
+    facts.rpc = LOGGED_METHODS.find((method) => method === message.method) ?? "other";
+
+    const request = protocolRequest(c.req.raw);
+    const options = { parsedBody: message };
+    // The SDK's own handler would answer the revisions before 2026-07-28 with an event stream.
+    if (await isLegacyRequest(request, message)) {
+      const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+      await createServer(facts).connect(transport);
+      return transport.handleRequest(request, options);
+    }
+    if (message.method === "subscriptions/listen") return noSubscriptions(message.id);
+    return createMcpHandler(() => createServer(facts), { legacy: "reject" }).fetch(
+      request,
+      options,
+    );
+  };
+}
+
+/**
+ * The request without its credentials or its abort signal. It accepts an event stream, which the
+ * SDK insists on although it will send none, so that `curl` works as it is.
+ */
+function protocolRequest({ url, headers }: Request): Request {
+  const kept = new Headers({
+    accept: "application/json, text/event-stream",
+    "content-type": "application/json",
+  });
+  for (const name of ["mcp-protocol-version", "mcp-method", "mcp-name"]) {
+    const value = headers.get(name);
+    if (value !== null) kept.set(name, value);
+  }
+  return new Request(url, { method: "POST", headers: kept });
+}
+
+/** The SDK would open a stream, although we advertise nothing to subscribe to. */
+function noSubscriptions(id: unknown): Response {
+  const error = { code: METHOD_NOT_FOUND, message: "Method not found" };
+  const echoed = typeof id === "string" || typeof id === "number" ? id : null;
+  return Response.json({ jsonrpc: "2.0", error, id: echoed }, { status: 404 });
+}

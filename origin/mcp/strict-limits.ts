@@ -1,0 +1,25 @@
+import { BirdgateError } from "../../contract/errors.ts";
+import {
+  STRICT_MAX_GLOBAL_MATCHES,
+  STRICT_MAX_LISTED_ROWS,
+  STRICT_MAX_SCOPED_MATCHES,
+} from "../../contract/mcp.ts";
+import type { SearchRequest } from "../../contract/tweets.ts";
+import type { Archive } from "./archive.ts";
+
+/** birdclaw's three refusals. The query deadline makes them needless, so they are opt-in. */
+export async function refuseBroadSearch(archive: Archive, request: SearchRequest): Promise<void> {
+  const cap = Math.max(STRICT_MAX_GLOBAL_MATCHES, STRICT_MAX_LISTED_ROWS) + 1;
+  const { global, scoped } = await archive.breadth(request, cap);
+  if (request.query === undefined) {
+    refuseAbove(STRICT_MAX_LISTED_ROWS, scoped, "would be listed. Add a search term.");
+  } else {
+    refuseAbove(STRICT_MAX_GLOBAL_MATCHES, global, "match in the whole index. Use rarer words.");
+    refuseAbove(STRICT_MAX_SCOPED_MATCHES, scoped, "match. Add a word or a date range.");
+  }
+}
+
+function refuseAbove(limit: number, count: number, advice: string): void {
+  if (count <= limit) return;
+  throw new BirdgateError("too_broad", `More than ${limit.toLocaleString("en")} posts ${advice}`);
+}
