@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { errorMessage } from "../../contract/errors.ts";
+import { importBirdclaw } from "../../origin/archive/birdclaw/import.ts";
 import { type ImportOptions, importArchives } from "../../origin/archive/import.ts";
 import { parseSelection, type Slice } from "../../origin/archive/selection.ts";
 import { resolveHome } from "../../origin/home.ts";
@@ -29,6 +30,19 @@ export function define(command: Command): void {
     .action(async (paths: string[], options: ImportOptions, self: Command) => {
       const report = await withProgress(self, (onProgress) =>
         importArchives(resolveHome(), paths, { ...options, onProgress }),
+      );
+      printReport(self, report);
+    });
+
+  command
+    .command("birdclaw")
+    .description(
+      "Copy accounts, posts, collections and messages from birdclaw, changing nothing there",
+    )
+    .argument("[path]", "birdclaw.sqlite or its folder (default: in $BIRDCLAW_HOME or ~/.birdclaw)")
+    .action(async (path: string | undefined, _: unknown, self: Command) => {
+      const report = await withProgress(self, (onProgress) =>
+        importBirdclaw(resolveHome(), path, onProgress),
       );
       printReport(self, report);
     });

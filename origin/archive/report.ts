@@ -1,7 +1,7 @@
 import type { ImportCounts, ImportDetails } from "../store/import-scratch.ts";
 
 const REASONS = {
-  malformed: "not valid JSON in UTF-8, or lacking its text or a valid id",
+  malformed: "a record that lacks its text or a valid id, or is not JSON in UTF-8",
   missing_file: "listed in the manifest, but not among the files given",
   missing_records: "counted in the manifest, but not in the file",
   encrypted_chat: "end-to-end encrypted chat, which an export cannot open",
@@ -9,8 +9,8 @@ const REASONS = {
   unmatched_long_post: "the full text of a long post whose tweet is not there",
   empty_conversation: "a conversation with no messages",
   unread_event: "a message with no valid id or sender, or an event of an unknown kind",
-  unheld: "a post that belongs to no account",
-  unidentified_account: "an account with no X user id, such as birdclaw's demo",
+  unheld: "held by none of the accounts",
+  unidentified_account: "an account with no X user id",
 } as const;
 
 export type SkipCode = keyof typeof REASONS;

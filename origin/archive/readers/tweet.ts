@@ -47,7 +47,11 @@ export function readTweet(raw: Fields, poster: Poster, observedAt: number): Sigh
   const createdAt = timeOf(raw.created_at);
   const people = peopleIn(raw, createdAt ?? 0);
   const repost = original ? undefined : splitRepost(escaped);
-  const author = original ? readUser(original.user, 0) : repost ? find(people, repost) : poster;
+  const author = original
+    ? readUser(original.user, 0)
+    : repost
+      ? findByHandle(people, repost.handle)
+      : poster;
   const isRepost = Boolean(original ?? repost);
   const tweet: TweetRecord = {
     id,
@@ -124,7 +128,7 @@ function peopleIn(raw: Fields, postedAt: number): ProfileRecord[] {
   return people;
 }
 
-function find(people: readonly ProfileRecord[], { handle }: { handle: string }): Poster {
+export function findByHandle(people: readonly ProfileRecord[], handle: string): Poster {
   const wanted = handle.toLowerCase();
   return people.find((person) => person.handle.toLowerCase() === wanted) ?? { handle };
 }

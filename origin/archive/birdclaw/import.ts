@@ -1,0 +1,133 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { setImmediate as breathe } from "node:timers/promises";
+import type { Home } from "../../home.ts";
+import type { Account } from "../../store/accounts.ts";
+import { BirdclawDatabase } from "../../store/birdclaw/database.ts";
+import { type Writer, write } from "../../store/writer.ts";
+import { countOf, handleOf, idOf, textOf, timeOf } from "../fields.ts";
+import { Intake } from "../intake.ts";
+import type { ImportReport, Progress } from "../report.ts";
+import { intoDatabase } from "../staging.ts";
+import { readMessageRow } from "./messages.ts";
+import { collectionOf, readNoteRow, readProfile, readTweetRow, userIdOf } from "./rows.ts";
+
+const DATABASE_NAME = "birdclaw.sqlite";
+/** SQLite's reads never wait, so the progress bar and Ctrl-C need a turn now and then. */
+const TWEETS_PER_TURN = 1000;
+
+interface Copy {
+  from: BirdclawDatabase;
+  intake: Intake;
+  /** By birdclaw's id for them. */
+  accounts: Map<unknown, Account>;
+  /** The one account for which birdclaw imports exports, and whose profile is `profile_me`. */
+  me: Account | undefined;
+}
+
+/** Copies from birdclaw's database or its folder, by default the one beside ours. */
+export async function importBirdclaw(
+  home: Home,
+  path = join(home.rootDir, DATABASE_NAME),
+  onProgress?: (progress: Progress) => void,
+): Promise<ImportReport> {
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const file = isFolder ? join(path, DATABASE_NAME) : path;
+  const from = new BirdclawDatabase(file);
+  try {
+    return await intoDatabase(home, (store) =>
+      write(store, async (writer) => {
+        const intake = new Intake(store, writer);
+        const summary = from.summary();
+        const observedAt = timeOf(summary.newest) ?? 0;
+        const accounts = copyAccounts(from, intake, writer, observedAt);
+        const copy = { from, intake, accounts, me: accounts.get("acct_primary") };
+        copyProfiles(copy, writer, observedAt);
+        await copyTweets(copy, (done) =>
+          onProgress?.({ file: "tweets", done: done / (countOf(summary.tweets) || 1) }),
+        );
+        copyMessages(copy);
+        return intake.report([...accounts.values()], file);
+      }),
+    );
+  } finally {
+    from.close();
+  }
+}
+
+function copyAccounts(from: BirdclawDatabase, intake: Intake, writer: Writer, observedAt: number) {
+  const accounts: Copy["accounts"] = new Map();
+  for (const row of from.accounts()) {
+    const userId = idOf(row.external_user_id) ?? userIdOf(row.profile_id, undefined);
+    const handle = handleOf(row.handle);
+    if (userId && handle) {
+      const displayName = textOf(row.name);
+      accounts.set(row.id, writer.account({ userId, handle, displayName, observedAt }));
+    } else {
+      intake.findings.skip("unidentified_account", "accounts", { first: textOf(row.handle) });
+    }
+  }
+  return accounts;
+}
+
+function copyProfiles({ from, accounts, me }: Copy, writer: Writer, observedAt: number): void {
+  const [account] = accounts.values();
+  if (!account) return;
+  for (const row of from.profiles()) {
+    const profile = readProfile(row, me?.userId, observedAt);
+    if (profile) writer.put(account, "sync", { kind: "profile", profile });
+  }
+}
+
+async function copyTweets(
+  { from, intake, accounts, me }: Copy,
+  onCopied: (tweets: number) => void,
+) {
+  for (const row of me ? from.notes() : []) {
+    const post = readNoteRow(row);
+    if (post) intake.longPost(post);
+    else intake.findings.skip("malformed", "tweets", { first: `id ${row.id}` });
+  }
+
+  let copied = 0;
+  let previousId: unknown;
+  for (const row of from.tweets()) {
+    // A tweet's holdings come one after another.
+    const isNewTweet = row.id !== previousId;
+    previousId = row.id;
+    if (isNewTweet && ++copied % TWEETS_PER_TURN === 0) {
+      onCopied(copied);
+      await breathe();
+    }
+    if (row.is_note) continue;
+
+    const account = accounts.get(row.holder);
+    const sighting = readTweetRow(row, me?.userId);
+    if (account && sighting) {
+      // `--restore` may remove only what is known to have come from an export.
+      const to = { account, source: row.held_from === "archive" ? "export" : "sync" } as const;
+      const isOwn = userIdOf(row.author_profile_id, me?.userId) === account.userId;
+      intake.people(to, sighting.people);
+      intake.tweet(to, sighting.tweet, collectionOf(row, isOwn));
+    } else if (isNewTweet) {
+      intake.findings.skip(sighting ? "unheld" : "malformed", "tweets", { first: `id ${row.id}` });
+    }
+  }
+  if (me) intake.joinLongPosts({ account: me, source: "export" }, "tweets");
+  onCopied(copied);
+}
+
+/** birdclaw does not record where a message came from, so each counts as synced. */
+function copyMessages({ from, intake, accounts }: Copy): void {
+  for (const row of from.messages()) {
+    const account = accounts.get(row.account_id);
+    const read = account && readMessageRow(row, account.userId);
+    if (account && read) {
+      intake.conversation({ account, source: "sync" }, read.conversation);
+      intake.message({ account, source: "sync" }, read.message);
+    } else {
+      const code = row.id === null ? "empty_conversation" : account ? "malformed" : "unheld";
+      intake.findings.skip(code, "dm_messages", { first: `conversation ${row.conversation_id}` });
+    }
+  }
+}
