@@ -18,9 +18,13 @@ const SUMMARY_FIELDS = 6;
 /** Told how many rows were left out, when there were any. */
 export type OnSkipped = (count: number) => void;
 
+export function isJsonObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
 /** The fields of a JSON object; none for any other value. */
 export function fieldsOf(value: unknown): Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? { ...value } : {};
+  return isJsonObject(value) ? value : {};
 }
 
 function text(value: unknown): string | null {

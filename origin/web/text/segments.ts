@@ -10,7 +10,7 @@ export interface Segment {
 
 // Format characters end a link, so that none can disguise where it leads.
 const SPECIAL =
-  /https?:\/\/[^\s<>"\p{C}、。，（）「」…]+|(?<![\p{L}\p{N}_/&])(?:@\w+|#\p{N}*[\p{L}_][\p{L}\p{M}\p{N}_]*)/giu;
+  /https?:\/\/[^\s<>"\p{C}、。，（）「」]+|(?<![\p{L}\p{N}_/&])(?:@\w+|#\p{N}*[\p{L}_][\p{L}\p{M}\p{N}_]*)/giu;
 
 /** The address if it is one on the web. Anything else must not become a link. */
 export function webLink(address: string | undefined): string | undefined {
@@ -34,7 +34,8 @@ export function segments(text: string, matches: readonly TextRange[] = []): Segm
     if (/^[@#]/.test(special)) take(index + special.length, { isTerm: true });
     else {
       const address = withoutPunctuation(special);
-      take(index + address.length, { href: webLink(address) });
+      // X cuts a long repost anywhere, and half an address leads somewhere else.
+      take(index + address.length, address.includes("…") ? {} : { href: webLink(address) });
     }
   }
   take(text.length);

@@ -1,0 +1,115 @@
+import { once } from "node:events";
+import { type Command, Option } from "commander";
+import { PAGE_PATH } from "../../contract/api/page.ts";
+import { BirdgateError } from "../../contract/errors.ts";
+import { MCP_ENV, MCP_PATH } from "../../contract/mcp.ts";
+import { createWebApp, type WebApp } from "../../origin/api/app.ts";
+import { isLoopbackListener } from "../../origin/api/guards.ts";
+import { resolveHome } from "../../origin/home.ts";
+import { type McpSettings, requireMcpSettings } from "../../origin/mcp/settings.ts";
+import { startOrigin } from "../../origin/server.ts";
+import { parseSyncInterval, startSyncSchedule } from "../../origin/sync/schedule.ts";
+import { wholeNumber } from "../options.ts";
+import { note, toJson, wantsJson } from "../output.ts";
+
+const DEFAULT_HOST = "127.0.0.1";
+const DEFAULT_PORT = 3000;
+
+const SETTINGS_HELP = `
+Settings, from the environment:
+  BIRDCLAW_WEB_TOKEN       opens the page and the API; made anew at each start when unset
+  BIRDCLAW_WEB_HOSTS       more host names for the page, with commas between
+  BIRDCLAW_MCP_TOKEN       with the next, turns on /mcp; at least 32 bytes
+  BIRDCLAW_MCP_PUBLIC_URL  the exact URL that clients use, as in http://127.0.0.1:3000/mcp
+  BIRDCLAW_MCP_ACCOUNT     the account that /mcp serves, if not the default one`;
+
+interface Options {
+  host: string;
+  port: number;
+  syncEvery?: number;
+}
+
+export function define(command: Command): void {
+  command
+    .addOption(
+      new Option("--host <address>", "where to listen; loopback only when MCP is on")
+        .env("BIRDCLAW_HOST")
+        // Node takes an empty host for every interface.
+        .argParser((text) => text.trim().replace(/^\[(.+)\]$/, "$1") || DEFAULT_HOST)
+        .default(DEFAULT_HOST),
+    )
+    .addOption(
+      new Option("--port <n>", "0 picks a free one")
+        .env("BIRDCLAW_PORT")
+        .argParser((text) => (text === "" ? DEFAULT_PORT : wholeNumber(0, 65_535)(text)))
+        .default(DEFAULT_PORT),
+    )
+    .option("--sync-every <time>", "sync now and then this often, as in 30m", parseSyncInterval)
+    .addHelpText("after", SETTINGS_HELP)
+    .action((options: Options) => serve(options, wantsJson(command)));
+}
+
+async function serve({ host, port, syncEvery }: Options, json: boolean): Promise<void> {
+  const home = resolveHome();
+  const mcp = requireMcpSettings(process.env);
+  if (!isLoopbackListener(host)) allowNetwork(host, mcp);
+
+  const web = createWebApp({ home, env: process.env, host });
+  const origin = await startOrigin({ home, host, port, mcp, web: web.fetch, log: note });
+  const toldToStop = untilSignal();
+  const addresses = {
+    url: origin.url,
+    webUrl: browsable(origin.url) + PAGE_PATH,
+    mcpUrl: mcp ? (mcp.publicUrl.port === "0" ? origin.url + MCP_PATH : mcp.publicUrl.href) : null,
+  };
+  // One line of JSON, since whoever reads it cannot wait for stdout to end.
+  process.stdout.write(`${json ? toJson(addresses) : describe(addresses)}\n`);
+  sayHowToGetIn(web, browsable(origin.url));
+
+  const schedule = syncEvery
+    ? startSyncSchedule({ home, everyMs: syncEvery, log: note })
+    : undefined;
+  await toldToStop;
+  await Promise.all([origin.close(), schedule?.stop()]);
+  await web.close();
+}
+
+function allowNetwork(host: string, mcp: McpSettings | undefined): void {
+  if (mcp) {
+    throw new BirdgateError(
+      "invalid_host",
+      `With MCP on, --host (or BIRDCLAW_HOST) must be loopback, and ${host} is not. Reach it through \`birdgate deploy\`, or unset ${MCP_ENV.token} and ${MCP_ENV.publicUrl}.`,
+    );
+  }
+  note(`Warning: on ${host}, the web token and your archive cross the network unencrypted.`);
+}
+
+/** A browser cannot open the address that stands for every interface. */
+function browsable(originUrl: string): string {
+  return originUrl.replace(/\/\/(?:0\.0\.0\.0|\[::\]):/, `//${DEFAULT_HOST}:`);
+}
+
+function describe(addresses: { url: string; webUrl: string; mcpUrl: string | null }): string {
+  return [
+    `birdgate listening on ${addresses.url}`,
+    `  Page  ${addresses.webUrl}`,
+    `  MCP   ${addresses.mcpUrl ?? `off (set ${MCP_ENV.token} and ${MCP_ENV.publicUrl})`}`,
+  ].join("\n");
+}
+
+/** The link holds the token, so it goes to a terminal and never to a log. */
+function sayHowToGetIn(web: WebApp, originUrl: string): void {
+  const terminal = [process.stdout, process.stderr].findLast((stream) => stream.isTTY);
+  if (terminal)
+    terminal.write(`\nOpen this private link to unlock the page:\n  ${web.link(originUrl)}\n\n`);
+  else if (web.isTokenGenerated) {
+    note("The page and the API are locked. Set BIRDCLAW_WEB_TOKEN, or run this in a terminal.");
+  }
+}
+
+/** After the first signal, a second one ends the process at once. */
+async function untilSignal(): Promise<void> {
+  const heard = new AbortController();
+  await Promise.any(["SIGINT", "SIGTERM"].map((name) => once(process, name, heard)));
+  heard.abort();
+}
