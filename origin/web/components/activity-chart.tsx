@@ -7,6 +7,8 @@ import { plural } from "../text/format.ts";
 import { everyMonth, monthName } from "../text/months.ts";
 
 const MAX_AXIS_LABELS = 6;
+/** A synced timeline brings more in a month than an export holds of years, and would flatten them. */
+const MAX_LINEAR_PEAK_TO_MEDIAN = 12;
 
 /** Posts per month. A click on a bar filters the list; so does the menu, for keys and thumbs. */
 export function ActivityChart({ explorer, listing }: { explorer: Explorer; listing: Listing }) {
@@ -19,13 +21,17 @@ export function ActivityChart({ explorer, listing }: { explorer: Explorer; listi
   if (counted.length === 0) return null;
 
   const months = everyMonth(counted);
-  const most = Math.max(...months.map(({ count }) => count));
-  const total = months.reduce((sum, { count }) => sum + count, 0);
+  const counts = counted.map(({ count }) => count).sort((a, b) => a - b);
+  const [median = 0, peak = 0] = [counts[counts.length >> 1], counts.at(-1)];
+  const isSteep = peak > median * MAX_LINEAR_PEAK_TO_MEDIAN;
+  const height = (count: number) => `${100 * (count / peak) ** (isSteep ? 0.5 : 1)}%`;
+  const total = counts.reduce((sum, count) => sum + count);
   const offered = months.filter(({ month, count }) => count > 0 || month === view.month);
   return (
     <section class="card chart" aria-label="Posts per month">
       <div class="chart-head">
-        <h2>Posts per month</h2>
+        <h2>{view.q ? "All posts per month" : "Posts per month"}</h2>
+        {isSteep && <span class="scale">square-root scale</span>}
         <select
           aria-label="Month"
           value={view.month}
@@ -51,7 +57,7 @@ export function ActivityChart({ explorer, listing }: { explorer: Explorer; listi
             data-label={axisLabel(months, index)}
             onClick={() => go({ month: month === view.month ? "" : month })}
           >
-            {count > 0 && <i style={{ height: `${(100 * count) / most}%` }} />}
+            {count > 0 && <i style={{ height: height(count) }} />}
           </button>
         ))}
       </div>

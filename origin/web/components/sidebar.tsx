@@ -1,4 +1,3 @@
-import { useEffect, useRef } from "preact/hooks";
 import type { Overview } from "../../../contract/api/browse.ts";
 import { usePage } from "../context.ts";
 import { TAB_IDS, TABS } from "../tabs.ts";
@@ -10,24 +9,13 @@ import { Avatar } from "./row.tsx";
 
 export function Sidebar({ waiting, account }: { waiting: number; account?: Overview["account"] }) {
   const { host, view } = usePage();
-  const tabs = useRef<HTMLElement>(null);
-
-  // On a phone the tabs scroll sideways, and the current one may be out of sight.
-  useEffect(() => {
-    const strip = tabs.current;
-    const current = strip?.querySelector<HTMLElement>("[aria-current=page]");
-    if (strip && current) {
-      strip.scrollLeft = current.offsetLeft - (strip.clientWidth - current.clientWidth) / 2;
-    }
-  }, [view.tab]);
-
   return (
     <header class="sidebar">
       <p class="brand">
         <Icon name="logo" />
         birdgate
       </p>
-      <nav class="tabs" aria-label="Archive" ref={tabs}>
+      <nav class="tabs" aria-label="Archive">
         {TAB_IDS.filter((tab) => tab !== "digest" || host.explorer).map((tab) => (
           <ViewLink key={tab} to={{ ...START, tab }} aria-current={tab === view.tab && "page"}>
             <Icon name={tab} />
