@@ -1,7 +1,7 @@
 /** The whole path on one machine, with new credentials that last as long as it runs. */
 import { randomBytes } from "node:crypto";
-import { ACCESS_CLIENT_ID_HEADER, ACCESS_CLIENT_SECRET_HEADER } from "../../contract/access.ts";
 import { MCP_ENV, MCP_PATH } from "../../contract/mcp.ts";
+import { type Credentials, requestHeaders } from "../clients/credentials.ts";
 import { readWorkerConfig, type WorkerConfig, workerUpload } from "../worker-config.ts";
 import { startEdge } from "./edge.ts";
 import type { Listener } from "./http.ts";
@@ -11,9 +11,9 @@ import { startAccessTeam } from "./team.ts";
 const HOSTNAME = "mcp.birdgate.example";
 const TEAM_DOMAIN = "birdgate-rehearsal.cloudflareaccess.com";
 
-export interface ChainOptions {
+export interface ChainOptions<Origin extends Listener> {
   /** Starts the real origin on loopback, with these environment variables as its MCP settings. */
-  startOrigin(env: Record<string, string>): Promise<Listener>;
+  startOrigin(env: Record<string, string>): Promise<Origin>;
   /** In place of wrangler.toml and the built bundle. */
   config?: WorkerConfig;
 }
@@ -21,21 +21,21 @@ export interface ChainOptions {
 export interface Chain {
   /** What an MCP client needs: the address of Access, and all three credentials. */
   url: string;
-  headers: {
-    Authorization: string;
-    [ACCESS_CLIENT_ID_HEADER]: string;
-    [ACCESS_CLIENT_SECRET_HEADER]: string;
-  };
+  headers: Record<string, string>;
+  credentials: Credentials;
   /** `/mcp` on each inner layer, for seeing it refuse a request that skipped those before. */
   workerUrl: string;
   originUrl: string;
   close(): Promise<void>;
 }
 
-export async function startChain(options: ChainOptions): Promise<Chain> {
+export async function startChain<Origin extends Listener>(
+  options: ChainOptions<Origin>,
+): Promise<Chain & { origin: Origin }> {
   const bearer = secret(32);
   const audience = secret(32);
   const token = { clientId: `${secret(16)}.access`, clientSecret: secret(32) };
+  const credentials = { bearer, ...token };
   const upload = workerUpload(
     {
       hostname: HOSTNAME,
@@ -74,13 +74,11 @@ export async function startChain(options: ChainOptions): Promise<Chain> {
     running.push(edge);
     return {
       url: edge.url,
-      headers: {
-        Authorization: `Bearer ${bearer}`,
-        [ACCESS_CLIENT_ID_HEADER]: token.clientId,
-        [ACCESS_CLIENT_SECRET_HEADER]: token.clientSecret,
-      },
+      headers: requestHeaders(credentials),
+      credentials,
       workerUrl: edge.workerUrl,
       originUrl: origin.url + MCP_PATH,
+      origin,
       close,
     };
   } catch (error) {

@@ -1,0 +1,98 @@
+import { type Command, Option } from "commander";
+import { APP_NAMES, type AppName } from "../../infra/clients/config.ts";
+import { startChain } from "../../infra/rehearsal/chain.ts";
+import { loadMiniflare } from "../../infra/rehearsal/miniflare.ts";
+import { SHOWN_THREAD_POSTS, takeTour } from "../../infra/rehearsal/tour.ts";
+import { importArchives } from "../../origin/archive/import.ts";
+import { startDemoOrigin, surveyArchive } from "../../origin/demo/stage.ts";
+import type { Home } from "../../origin/home.ts";
+import { initHome } from "../../origin/init.ts";
+import {
+  renderArchive,
+  renderEnding,
+  renderIntroduction,
+  renderLayers,
+  renderServing,
+  renderTour,
+} from "../demo/render.ts";
+import { temporaryHome } from "../demo/temporary-home.ts";
+import { withProgress } from "../import/progress.ts";
+import { note, respond, toJson, wantsJson } from "../output.ts";
+import { counted, printableLine } from "../terminal.ts";
+
+interface DemoOptions {
+  serve?: boolean;
+  for?: AppName;
+}
+
+export function define(command: Command): void {
+  command
+    .argument("[archive...]", "an X export, as zips or a folder (default: an invented account)")
+    .option("--serve", "stay up, and print the configuration for an MCP client")
+    .addOption(
+      new Option("--for <app>", "serve, with this client's configuration")
+        .choices(APP_NAMES)
+        .implies({ serve: true }),
+    )
+    .addHelpText(
+      "after",
+      "\nIt works in a temporary folder, never in your own data, and makes no outside connection.",
+    )
+    .action(runDemo);
+}
+
+async function runDemo(paths: string[], options: DemoOptions, command: Command): Promise<void> {
+  const print = (text: string) => process.stdout.write(`${text}\n`);
+  const tell = (text: string) => wantsJson(command) || print(text);
+  let isServing = false;
+  const home = temporaryHome(() => isServing);
+
+  // First, so that nobody learns that it is missing only after a long import.
+  await loadMiniflare();
+  tell(renderIntroduction());
+  await fill(home, paths, command);
+  const { archive, showcase } = await surveyArchive(home, SHOWN_THREAD_POSTS);
+  tell(renderArchive(archive));
+
+  const chain = await startChain({ startOrigin: (env) => startDemoOrigin(home, process.env, env) });
+  try {
+    tell(renderLayers(chain));
+    if (!options.serve) {
+      const tour = await takeTour(chain, showcase);
+      const report = { ok: true, archive, standIns: ["access", "tunnel"], ...tour };
+      respond(command, report, () => `${renderTour(tour)}\n${renderEnding(archive)}`);
+      return;
+    }
+
+    const { url, headers, workerUrl, originUrl } = chain;
+    const { webUrl } = chain.origin;
+    // A program gets the rate limits unspent.
+    if (!wantsJson(command)) print(renderTour(await takeTour(chain, showcase)));
+    print(
+      wantsJson(command)
+        ? toJson({ url, headers, workerUrl, originUrl, webUrl })
+        : renderServing(chain, webUrl, options.for),
+    );
+    isServing = true;
+  } finally {
+    if (!isServing) await chain.close();
+  }
+}
+
+async function fill(home: Home, paths: string[], command: Command): Promise<void> {
+  if (paths.length === 0) {
+    await initHome(home, { demo: true });
+    return;
+  }
+  const { skipped, warnings } = await withProgress(command, (onProgress) =>
+    importArchives(home, paths, { onProgress }),
+  );
+  for (const warning of warnings) note(`Note: ${printableLine(warning)}`);
+  for (const reason of new Set(skipped.map((entry) => entry.reason))) {
+    const total = skipped.reduce(
+      (sum, entry) => sum + (entry.reason === reason ? entry.count : 0),
+      0,
+    );
+    note(`Note: ${counted(total, "record")} not imported: ${reason}.`);
+  }
+}

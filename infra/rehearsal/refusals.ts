@@ -1,0 +1,87 @@
+/** One bad request for each layer, each good enough to get past the layers before it. */
+import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { z } from "zod";
+import { BirdgateError } from "../../contract/errors.ts";
+import { SEARCH_TOOL } from "../../contract/mcp.ts";
+import { WORKER_REFUSAL_HEADER } from "../../contract/worker-bindings.ts";
+import { bearerHeader } from "../clients/credentials.ts";
+import type { Chain } from "./chain.ts";
+
+type Layer = "Access" | "Worker" | "Origin" | "Reader";
+
+export interface Refusal {
+  layer: Layer;
+  request: string;
+  /** Null for a tool's own error, which travels as HTTP 200. */
+  status: number | null;
+  message: string;
+}
+
+const rpcError = z.object({ error: z.object({ message: z.string() }) });
+const toolError = z.object({
+  isError: z.literal(true),
+  content: z.tuple([z.object({ text: z.string() })]),
+});
+
+/** Throws unless each request is refused, and by the layer whose job that is. */
+export async function provokeRefusals(chain: Chain, client: Client): Promise<Refusal[]> {
+  const { url, workerUrl, headers, credentials } = chain;
+  const wrongBearer = { ...headers, ...bearerHeader({ bearer: "a-guess" }) };
+  return [
+    await refusedBy("Access", "a request with no service token", url, bearerHeader(credentials)),
+    await refusedBy("Worker", "a request that went round Access", workerUrl, headers),
+    await refusedBy(
+      "Origin",
+      "a request with a good service token but the wrong bearer",
+      url,
+      wrongBearer,
+    ),
+    await askForDirectMessages(client),
+  ];
+}
+
+async function refusedBy(
+  layer: Layer,
+  request: string,
+  url: string,
+  headers: Record<string, string>,
+): Promise<Refusal> {
+  const response = await fetch(url, {
+    method: "POST",
+    headers: {
+      ...headers,
+      accept: "application/json, text/event-stream",
+      "content-type": "application/json",
+    },
+    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list" }),
+  });
+  const { status } = response;
+  if (![401, 403].includes(status) || answeringLayer(response) !== layer) {
+    throw notRefused(layer, request, `${answeringLayer(response)} answered with HTTP ${status}`);
+  }
+  const message =
+    layer === "Access"
+      ? await response.text()
+      : rpcError.parse(await response.json()).error.message;
+  return { layer, request, status, message };
+}
+
+function answeringLayer({ headers }: Response): Layer {
+  if (headers.has(WORKER_REFUSAL_HEADER)) return "Worker";
+  return headers.get("content-type")?.startsWith("application/json") ? "Origin" : "Access";
+}
+
+async function askForDirectMessages(client: Client): Promise<Refusal> {
+  const request = "a request for direct messages, even with every credential";
+  const result = await client.callTool({ name: SEARCH_TOOL, arguments: { resource: "dms" } });
+  const refusal = toolError.safeParse(result);
+  if (!refusal.success) throw notRefused("Reader", request, "the tool gave a result");
+  return { layer: "Reader", request, status: null, message: refusal.data.content[0].text };
+}
+
+function notRefused(layer: Layer, request: string, outcome: string): BirdgateError {
+  return new BirdgateError(
+    "demo_failed",
+    `${layer} should have refused ${request}; instead, ${outcome}. This is a fault in birdgate: do not deploy this build.`,
+  );
+}
