@@ -9,11 +9,11 @@ const INHERITED_ENV = ["TZ", "TMPDIR", "SQLITE_TMPDIR", "LD_LIBRARY_PATH"];
 
 /** One child process, which answers one question at a time. */
 export interface Child {
-  /** Rejects if the process ends before it can answer questions. */
+  /** Rejects if the process ends or hangs before it can answer questions. */
   ready: Promise<unknown>;
   /** Resolves once the process is gone, for whatever reason. */
   ended: Promise<unknown>;
-  /** Rejects if the process ends first, which it is made to do at the deadline. */
+  /** Rejects if the process ends or the deadline passes. The child must then be killed. */
   ask(question: Question, deadlineMs: number): Promise<Answer>;
   kill(): void;
 }
@@ -44,10 +44,9 @@ export function forkChild(program: URL, args: string[]): Child {
     let timer: NodeJS.Timeout;
     return new Promise<Answer>((resolve, reject) => {
       waiting = { resolve, reject };
-      timer = setTimeout(() => {
-        kill();
-        reject(new BirdgateError("child_late", `No answer came within ${deadlineMs} ms.`));
-      }, deadlineMs);
+      const giveUp = () => reject(new BirdgateError("child_late", "No answer came in time."));
+      // If it was this process that stalled, the answer is in the pipe: read that first.
+      timer = setTimeout(() => setImmediate(giveUp), deadlineMs);
     }).finally(() => clearTimeout(timer));
   }
 

@@ -52,6 +52,7 @@ export async function startQueryPool<Queries extends QueryTable>({
       await child.ready;
     } catch (error) {
       children.delete(child);
+      child.kill();
       throw error;
     } finally {
       starting--;

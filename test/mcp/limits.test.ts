@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { tweet } from "../support/store.ts";
 import { homeWith, makeEndless, PING, rpc, startMcp } from "./origin.ts";
@@ -179,7 +180,7 @@ test("a query that passes 2 s is stopped with advice, and others are answered me
     rpc("tools/call", { name: "search_tweets", arguments: { query: "endless" } }),
   );
   // One timer for the request's deadline, and one for the query's.
-  await vi.waitUntil(() => vi.getTimerCount() === 2, { ...PATIENTLY, interval: 1 });
+  while (vi.getTimerCount() < 2) await setImmediate();
   expect((await slow.search({ query: "quick" })).count).toBe(1);
 
   vi.advanceTimersByTime(2_000);

@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { startQueryPool } from "../../origin/queries/pool.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -74,10 +75,27 @@ test("a query runs for 1,999 ms, and at 2,000 ms is killed and answered with adv
   await vi.advanceTimersByTimeAsync(1_999);
   expect(settled).not.toHaveBeenCalled();
   await vi.advanceTimersByTimeAsync(1);
+  await setImmediate();
   expect(settled.mock.calls[0][0]).toMatchObject({
     code: "query_timeout",
     message: expect.stringMatching(/stopped after 2 s\. Narrow it/),
   });
+});
+
+test("an answer that came in time is kept when it was the parent that stalled", async () => {
+  const pool = await startPool();
+  const file = join(scratchFolder(), "answered");
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  // As with a real timer, the event loop's next step from here is to read its pipes.
+  await setImmediate();
+  const answer = pool.run("answerThenWrite", file);
+  await Promise.resolve();
+  expect(vi.getTimerCount()).toBe(1);
+
+  const giveUpAt = Date.now() + PATIENTLY.timeout;
+  while (!existsSync(file) && Date.now() < giveUpAt);
+  vi.advanceTimersByTime(600_000);
+  expect(await answer).toBe("answered");
 });
 
 test("a child that is stuck inside SQLite dies at the deadline, and the pool goes on", async () => {

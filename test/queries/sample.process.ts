@@ -11,6 +11,11 @@ const database = new Database(":memory:");
 
 answerQueries({
   echo: (value) => value,
+  /** Writes the file just after its answer has been sent. */
+  answerThenWrite(file) {
+    setImmediate(() => writeFileSync(file, ""));
+    return "answered";
+  },
   pid: () => process.pid,
   environment: () => ({ env: { ...process.env }, execArgv: process.execArgv }),
   refuse() {
