@@ -1,0 +1,39 @@
+import { fork } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import type { StartReport } from "../../contract/tunnel-origin.ts";
+import { inherit } from "./environment.ts";
+import { endOf } from "./supervise.ts";
+
+export interface OriginSettings {
+  port: number;
+  environment: Record<string, string>;
+}
+
+/** Runs the origin in a process of its own. `onStart` hears, once, whether it took its port. */
+export async function runOrigin(
+  { port, environment }: OriginSettings,
+  context: { rootDir: string; env: NodeJS.ProcessEnv; graceMs: number; signal: AbortSignal },
+  onStart: (report: StartReport) => void,
+): Promise<string> {
+  const { rootDir, env, graceMs, signal } = context;
+  const program = fileURLToPath(import.meta.resolve("#package/dist/tunnel-origin.process.js"));
+  const child = fork(program, [String(port)], {
+    env: { ...inherit(env, /^(BIRDCLAW|NODE)_/), ...environment, BIRDCLAW_HOME: rootDir },
+    execArgv: [],
+    stdio: ["ignore", "ignore", "inherit", "ipc"],
+  });
+
+  let report: StartReport | undefined;
+  child.once("message", (message: StartReport) => {
+    report = message;
+    onStart(report);
+    if (!report.ok) child.kill();
+  });
+
+  const ending = await endOf(child, signal, graceMs);
+  if (report) return report.ok ? ending : `could not start: ${report.message}`;
+  if (!signal.aborted) {
+    onStart({ ok: false, code: "origin_failed", message: `The origin ${ending} as it started.` });
+  }
+  return ending;
+}
