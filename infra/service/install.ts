@@ -1,0 +1,59 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, rmSync } from "node:fs";
+import { BirdgateError } from "../../contract/errors.ts";
+import { writePrivateFile } from "../private-file.ts";
+import { readRunRecord } from "../run/record.ts";
+import { shellWord } from "../shell.ts";
+import type { Command, Unit } from "./definition.ts";
+
+const MANAGER_DEADLINE_MS = 60_000;
+
+export function writeUnit(unit: Unit): void {
+  writePrivateFile(unit.path, unit.text);
+}
+
+/** Starts a unit that has been written, in place of an older one that may be running. */
+export function startUnit(unit: Unit, env: NodeJS.ProcessEnv): void {
+  // This fails when there is nothing to stop. Any other trouble shows again in the start.
+  firstFailure(unit.stop, env);
+  const failure = firstFailure(unit.start, env);
+  if (!failure) return;
+  throw new BirdgateError(
+    "service_not_started",
+    `${unit.path} is written, but the service did not start: ${failure}\n` +
+      `Start it from a login session of your own, without sudo:\n  ${commandLine(unit.start)}`,
+  );
+}
+
+/** Stops and removes the unit. False when there was none. */
+export function uninstallUnit(unit: Unit, rootDir: string, env: NodeJS.ProcessEnv): boolean {
+  if (!existsSync(unit.path)) return false;
+  const failure = firstFailure(unit.stop, env);
+  if (failure && readRunRecord(rootDir)) {
+    throw new BirdgateError(
+      "service_not_stopped",
+      `\`birdgate up\` is still running, so ${unit.path} was kept: ${failure}`,
+    );
+  }
+  rmSync(unit.path);
+  return true;
+}
+
+export function commandLine(commands: Command[]): string {
+  return commands.map((command) => command.map(shellWord).join(" ")).join(" && ");
+}
+
+function firstFailure(commands: Command[], env: NodeJS.ProcessEnv): string | undefined {
+  for (const command of commands) {
+    const [program, ...args] = command;
+    const { status, error, stderr } = spawnSync(program, args, {
+      env,
+      encoding: "utf8",
+      timeout: MANAGER_DEADLINE_MS,
+    });
+    if (status === 0) continue;
+    const reason = error?.message ?? (stderr.trim() || `exit code ${status}`);
+    return `\`${commandLine([command])}\` failed (${reason}).`;
+  }
+  return undefined;
+}

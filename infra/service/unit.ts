@@ -1,0 +1,60 @@
+import { createHash } from "node:crypto";
+import { existsSync, realpathSync } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { BirdgateError } from "../../contract/errors.ts";
+import { MCP_ENV } from "../../contract/mcp.ts";
+import type { Service, Unit } from "./definition.ts";
+import { launchdAgent } from "./launchd.ts";
+import { systemdUnit } from "./systemd.ts";
+
+/** Taken from the installing shell, when set. None is a secret. */
+const CARRIED_SETTINGS = [MCP_ENV.strictLimits, MCP_ENV.rateBurst, MCP_ENV.ratePerSecond, "TZ"];
+
+export interface Machine {
+  platform: NodeJS.Platform;
+  homeFolder: string;
+  uid: number;
+  env: NodeJS.ProcessEnv;
+}
+
+/** The unit that runs `birdgate up` with these arguments, for the data in `rootDir`. */
+export function unitFor(machine: Machine, rootDir: string, upArguments: string[] = []): Unit {
+  const { platform, homeFolder, env } = machine;
+  // A service starts with a bare PATH, on which cloudflared and xurl would not be found.
+  const folders = [...new Set(env.PATH?.split(delimiter).filter(isAbsolute))];
+  const cli = fileURLToPath(import.meta.resolve("#package/dist/birdgate.js"));
+  const service: Service = {
+    name: serviceName(rootDir, homeFolder),
+    command: [lastingNodePath(folders), cli, "up", ...upArguments],
+    environment: { BIRDCLAW_HOME: rootDir, PATH: folders.join(delimiter) },
+  };
+  for (const name of CARRIED_SETTINGS) {
+    if (env[name]) service.environment[name] = env[name];
+  }
+
+  if (platform === "darwin") return launchdAgent(service, machine);
+  if (platform === "linux") {
+    return systemdUnit(service, env.XDG_CONFIG_HOME || join(homeFolder, ".config"));
+  }
+  throw new BirdgateError(
+    "unsupported_platform",
+    `Services need systemd or launchd. On ${platform}, have your own scheduler run \`birdgate up\`.`,
+  );
+}
+
+/** A second data folder gets a second service, and never replaces the first. */
+function serviceName(rootDir: string, homeFolder: string): string {
+  if (rootDir === join(homeFolder, ".birdclaw")) return "birdgate";
+  return `birdgate-${createHash("sha256").update(rootDir).digest("hex").slice(0, 8)}`;
+}
+
+/** Homebrew and others keep Node in a versioned folder, and a link to it that survives upgrades. */
+function lastingNodePath(folders: string[]): string {
+  const link = folders
+    // fnm makes a link for each shell, in a folder that does not outlive a reboot.
+    .filter((folder) => !folder.includes("fnm_multishells"))
+    .map((folder) => join(folder, "node"))
+    .find((path) => existsSync(path) && realpathSync(path) === process.execPath);
+  return link ?? process.execPath;
+}
