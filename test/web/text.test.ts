@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { askDraft, shortTime } from "../../origin/web/text/format.ts";
 import { everyMonth } from "../../origin/web/text/months.ts";
