@@ -38,9 +38,7 @@ function selectAccount(store: Store, selector: string | undefined): Account {
     return findAccount(store, selector);
   } catch (cause) {
     if (!(cause instanceof BirdgateError)) throw cause;
-    const problem = selector
-      ? `${MCP_ENV.account} matches no account.`
-      : `MCP needs an account to serve, and ${MCP_ENV.account} has no default.`;
+    const problem = selector ? `${MCP_ENV.account} is not valid.` : "MCP needs an account.";
     throw new BirdgateError(cause.code, `${problem} ${cause.message}`, { cause });
   }
 }

@@ -11,7 +11,7 @@ import { isLoopbackAddress, isLoopbackHostname } from "../http/loopback.ts";
 
 export interface McpSettings {
   token: string;
-  /** On loopback, port 0 stands for the port that the origin is given. */
+  /** Port 0 stands for the port that the origin is given. */
   publicUrl: URL;
   /** An id or handle. Without it, the default account. */
   account?: string;
