@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { BirdgateError } from "../../contract/errors.ts";
 import type { Home } from "../home.ts";
 import { type Account, findAccount, listAccounts } from "../store/accounts.ts";
@@ -9,7 +10,7 @@ import { type DatedExport, type Gathered, gatherExports } from "./gather.ts";
 import { Intake } from "./intake.ts";
 import { filesToRead, readExport } from "./read-export.ts";
 import type { ImportReport, Progress } from "./report.ts";
-import { replacedBy } from "./restore.ts";
+import { refuseLossyRestore, replacedBy } from "./restore.ts";
 import { SLICES, type Slice, UNKEPT_SLICES } from "./selection.ts";
 import { intoDatabase } from "./staging.ts";
 
@@ -33,8 +34,14 @@ export async function importArchives(
   try {
     return await intoDatabase(home, async (store) => {
       const backup = options.restore && listAccounts(store).length > 0 ? backUp(store) : undefined;
-      const report = await write(store, (writer) => takeIn(gathered, store, writer, options));
-      return { ...report, mode: options.restore ? "restore" : "merge", backup };
+      try {
+        const report = await write(store, (writer) => takeIn(gathered, store, writer, options));
+        return { ...report, mode: options.restore ? "restore" : "merge", backup };
+      } catch (error) {
+        // Nothing changed, so the copy would only take up room.
+        if (backup) rmSync(backup, { force: true });
+        throw error;
+      }
     });
   } finally {
     gathered.close();
@@ -63,8 +70,11 @@ async function takeIn(
   const onBytes = progressMeter(files, options.onProgress);
   for (const { source, account } of owned) {
     const to = { account, source: "export" } as const;
-    await readExport(source, { intake, to, selected, observedAt: source.observedAt }, onBytes);
+    const { owner = account, observedAt } = source;
+    await readExport(source, { intake, to, owner, observedAt, selected }, onBytes);
   }
+
+  if (options.restore) refuseLossyRestore(intake.findings.skipped);
 
   const labels = [...new Set(exports.map((source) => source.label))].join(", ");
   return intake.report(

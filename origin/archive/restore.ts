@@ -4,6 +4,7 @@ import type { Export } from "./exports.ts";
 import type { DataFile } from "./files/layout.ts";
 import { missingFiles } from "./read-export.ts";
 import { isBookmarksCapture } from "./readers/capture.ts";
+import type { Skipped } from "./report.ts";
 import { SLICE_OF_KIND, type Slice } from "./selection.ts";
 
 const COLLECTION_OF_SLICE = new Map<Slice, Collection>([
@@ -34,6 +35,16 @@ export function replacedBy(
     collections: slices.flatMap((slice) => COLLECTION_OF_SLICE.get(slice) ?? []),
     messages: slices.includes("directMessages"),
   };
+}
+
+/** Clearing is safe only if every record that should take the old ones' place was read. */
+export function refuseLossyRestore(skipped: readonly Skipped[]): void {
+  const loss = skipped.find(({ code }) => code === "malformed" || code === "missing_records");
+  if (!loss) return;
+  throw new BirdgateError(
+    "incomplete_export",
+    `${loss.count} of the records of ${loss.file} are missing or unreadable, so --restore could lose them. Leave out --restore to merge, or use --select to leave out that file.`,
+  );
 }
 
 function sliceFilledBy({ kind, name }: Pick<DataFile, "kind" | "name">): Slice | undefined {

@@ -7,13 +7,15 @@ import { collectionsOf, readCapturedQuote, readCapturedRow } from "./readers/cap
 import { readConversation } from "./readers/conversation.ts";
 import { readLike } from "./readers/like.ts";
 import { readLongPost } from "./readers/long-post.ts";
-import { readTweet } from "./readers/tweet.ts";
+import { type Poster, readTweet } from "./readers/tweet.ts";
 import type { Slice } from "./selection.ts";
 
 export interface Reading {
   intake: Intake;
   to: Destination;
   file: DataFile;
+  /** As this export names them, which may be under an earlier handle than the account's. */
+  owner: Poster;
   observedAt: number;
   selected: ReadonlySet<Slice>;
 }
@@ -41,9 +43,10 @@ function takeLongPost(record: Fields, { intake }: Reading): boolean {
   return post !== undefined;
 }
 
-function takeTweet(record: Fields, { intake, to, file, observedAt, selected }: Reading): boolean {
+function takeTweet(record: Fields, reading: Reading): boolean {
+  const { intake, to, file, owner, observedAt, selected } = reading;
   // The wrapper came in 2020.
-  const sighting = readTweet(fieldsOf(record.tweet ?? record), to.account, observedAt);
+  const sighting = readTweet(fieldsOf(record.tweet ?? record), owner, observedAt);
   if (!sighting) return false;
   intake.people(to, sighting.people);
   if (file.kind === "deletedTweets") sighting.tweet.deleted = true;
@@ -87,14 +90,12 @@ function takeConversation(record: Fields, { intake, to, file, observedAt }: Read
   return true;
 }
 
-const SLICE_OF_COLLECTION: Record<string, Slice> = { likes: "likes", bookmarks: "bookmarks" };
-
 function takeCapturedRow(row: Fields, reading: Reading): boolean {
   const { intake, to, file, observedAt, selected } = reading;
   const sighting = readCapturedRow(row, to.account, observedAt);
   if (!sighting) return false;
   const collections = collectionsOf(row, to.account, file.name).filter((collection) =>
-    selected.has(SLICE_OF_COLLECTION[collection] ?? "tweets"),
+    selected.has(collection === "likes" || collection === "bookmarks" ? collection : "tweets"),
   );
   intake.people(to, sighting.people);
   for (const collection of collections) intake.tweet(to, sighting.tweet, collection);

@@ -4,7 +4,7 @@ import { countOf, idOf, textOf, timeOf } from "../fields.ts";
 import { decodeEntities } from "../text.ts";
 import { userIdOf } from "./rows.ts";
 
-const STAND_IN_TITLE = /^Group DM \d+$/;
+const STAND_IN_TITLE = /^(?:Group DM )?\d+$/;
 
 /** A message and its conversation, as the account with the user id `ownerId` holds them. */
 export function readMessageRow(

@@ -96,7 +96,8 @@ export function readTweetRow(row: Row, me: string | undefined): Sighting | undef
 function readContent(row: Row, me: string | undefined, observedAt: number): Sighting | undefined {
   // An export's like, which birdclaw dates 1970 and credits to "unknown".
   if (row.author_profile_id === "profile_unknown") {
-    const tweet = readLike({ tweetId: row.id, fullText: row.text }, observedAt);
+    const isStandIn = row.text === `https://twitter.com/i/web/status/${row.id}`;
+    const tweet = readLike({ tweetId: row.id, fullText: isStandIn ? "" : row.text }, observedAt);
     return tweet && { tweet, people: [] };
   }
   const poster = {

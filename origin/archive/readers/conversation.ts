@@ -34,7 +34,8 @@ export function readConversation(raw: Fields, observedAt: number): ConversationP
   if (!id || !/^\d{1,20}(?:-\d{1,20})?$/.test(id) || !Array.isArray(raw.messages)) return undefined;
   const isGroup = !id.includes("-");
   const people = new Set(isGroup ? [] : idsOf(id.split("-")));
-  const namings: Naming[] = [];
+  const name = isGroup ? textOf(raw.name) : undefined;
+  const namings: Naming[] = name ? [{ title: name, at: 0 }] : [];
   const messages: MessageRecord[] = [];
   let unreadEvents = 0;
 
