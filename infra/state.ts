@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { BirdgateError, errorCode } from "../contract/errors.ts";
 import { MCP_ENV, MCP_PATH } from "../contract/mcp.ts";
+import { refreshSecretFiles } from "./clients/secret-files.ts";
 import { writePrivateFile } from "./private-file.ts";
 
 export const STATE_VERSION = 1;
@@ -66,6 +67,12 @@ export function statePath(rootDir: string): string {
 export function saveDeployment(rootDir: string, deployment: Deployment): void {
   const checked = deploymentSchema.parse(deployment);
   writePrivateFile(statePath(rootDir), `${JSON.stringify(checked, null, 2)}\n`);
+  refreshSecretFiles(rootDir, checked);
+}
+
+export function forgetDeployment(rootDir: string): void {
+  refreshSecretFiles(rootDir, undefined);
+  rmSync(statePath(rootDir), { force: true });
 }
 
 /** The saved deployment, finished or not; undefined when there is none. */

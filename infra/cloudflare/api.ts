@@ -1,0 +1,134 @@
+import { z } from "zod";
+import { errorCode } from "../../contract/errors.ts";
+import { type Call, refused, unanswered } from "./failure.ts";
+import { type Answer, createTransport, type TransportOptions } from "./transport.ts";
+
+/** The most that every list accepts; zones allow no more. */
+const PAGE_SIZE = 50;
+const MAX_PAGES = 200;
+
+const envelopeSchema = z.object({
+  success: z.boolean(),
+  result: z.unknown().optional(),
+  result_info: z
+    .object({
+      per_page: z.number().nullish(),
+      total_pages: z.number().nullish(),
+      total_count: z.number().nullish(),
+    })
+    .nullish(),
+});
+
+type Envelope = z.infer<typeof envelopeSchema>;
+
+/** A request body as Cloudflare's SDK types it, less the ids that go in the path. */
+export type Body<Params> = Omit<Params, "account_id" | "zone_id">;
+
+/** Each result is checked against a schema, so that a changed API stops a run early. */
+export interface CloudflareApi {
+  get<T>(path: string, schema: z.ZodType<T>): Promise<T>;
+  /** Every page of a list. */
+  list<T>(path: string, item: z.ZodType<T>): Promise<T[]>;
+  post<T>(path: string, body: object, schema: z.ZodType<T>): Promise<T>;
+  put<T>(path: string, body: object, schema: z.ZodType<T>): Promise<T>;
+  /** Succeeds when the thing is already gone. */
+  delete(path: string): Promise<void>;
+  /** A body that comes without the envelope. */
+  download(path: string): Promise<Response>;
+}
+
+/** Reads `CLOUDFLARE_API_TOKEN`, and `CLOUDFLARE_API_BASE_URL` when it is set. */
+export function connectCloudflare(
+  env: NodeJS.ProcessEnv,
+  options: TransportOptions = {},
+): CloudflareApi {
+  const send = createTransport(env, options);
+
+  async function request<T>(call: Call, schema: z.ZodType<T>): Promise<T> {
+    return check(call, schema, open(call, await send(call)).result);
+  }
+
+  return {
+    get: (path, schema) => request({ method: "GET", path }, schema),
+    post: (path, body, schema) => request({ method: "POST", path, body }, schema),
+    put: (path, body, schema) => request({ method: "PUT", path, body }, schema),
+
+    async list(path, item) {
+      const items = [];
+      for (let page = 1; page <= MAX_PAGES; page++) {
+        const paging = `${path.includes("?") ? "&" : "?"}page=${page}&per_page=${PAGE_SIZE}`;
+        const call: Call = { method: "GET", path: `${path}${paging}` };
+        const { result, result_info } = open(call, await send(call));
+        const batch = check(call, z.array(item).nullable(), result) ?? [];
+        items.push(...batch);
+        if (isLastPage(result_info, page, batch.length, items.length)) return items;
+      }
+      throw unanswered({ method: "GET", path }, `the list runs past ${MAX_PAGES} pages`);
+    },
+
+    async delete(path) {
+      const call: Call = { method: "DELETE", path };
+      const answer = await send(call);
+      const isBare = isOk(answer) && answer.text === "";
+      if (answer.status !== 404 && !isBare) open(call, answer);
+    },
+
+    async download(path) {
+      const call: Call = { method: "GET", path };
+      const answer = await send(call);
+      const isEnvelope = answer.headers.get("content-type")?.includes("application/json");
+      if (isOk(answer) && !isEnvelope) return new Response(answer.text, answer);
+      throw refused(call, answer.status, parseJson(answer.text));
+    },
+  };
+}
+
+/** Gives undefined in place of a failure with the given code. */
+export async function unless<T>(
+  code: "cloudflare_not_found" | "cloudflare_permission",
+  result: Promise<T>,
+): Promise<T | undefined> {
+  try {
+    return await result;
+  } catch (error) {
+    if (errorCode(error) === code) return undefined;
+    throw error;
+  }
+}
+
+function open(call: Call, answer: Answer): Envelope {
+  const json = parseJson(answer.text);
+  const envelope = envelopeSchema.safeParse(json).data;
+  // HTTP 200 can still carry `success: false`.
+  if (!isOk(answer) || envelope?.success === false) throw refused(call, answer.status, json);
+  if (!envelope) throw unanswered(call, "the body is not the API's JSON");
+  return envelope;
+}
+
+function check<T>(call: Call, schema: z.ZodType<T>, result: unknown): T {
+  const parsed = schema.safeParse(result);
+  if (parsed.success) return parsed.data;
+  const field = ["result", ...(parsed.error.issues[0]?.path ?? [])].join(".");
+  throw unanswered(call, `${field} is not what birdgate expects`, parsed.error);
+}
+
+/** Lists differ in which totals they give. */
+function isLastPage(info: Envelope["result_info"], page: number, size: number, seen: number) {
+  if (size === 0) return true;
+  if (info?.total_pages) return page >= info.total_pages;
+  if (info?.total_count) return seen >= info.total_count;
+  return size < (info?.per_page ?? PAGE_SIZE);
+}
+
+function isOk({ status }: Answer): boolean {
+  return status >= 200 && status < 300;
+}
+
+/** A proxy's error page is HTML, and then the status has to speak for it. */
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

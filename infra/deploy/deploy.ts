@@ -1,0 +1,82 @@
+import { BirdgateError } from "../../contract/errors.ts";
+import { discover } from "../cloudflare/discover.ts";
+import { takeInventory } from "../resources/inventory.ts";
+import type { Change } from "../resources/resource.ts";
+import { type Deployment, publicUrl, readDeployment, saveDeployment } from "../state.ts";
+import { converge } from "./converge.ts";
+import { withDeploymentLock } from "./lock.ts";
+import { openSavingSite, type Review, type Session } from "./session.ts";
+import {
+  changedSettings,
+  type DeployRequest,
+  refuseSecondDeployment,
+  wantedDeployment,
+} from "./settings.ts";
+import { survey } from "./survey.ts";
+
+/** Holds no secret, so it can be printed whole. */
+export interface DeployPlan
+  extends Pick<
+    Deployment,
+    "hostname" | "account" | "cloudflare" | "upstream" | "port" | "oauthEmails"
+  > {
+  url: string;
+  changes: Change[];
+  changedSettings: string[];
+  /** Clients whose present credentials will stop working, or already have. */
+  affectedClients: string[];
+}
+
+/** Only reads, on Cloudflare and on this machine. */
+export async function planDeploy(session: Session, request: DeployRequest): Promise<DeployPlan> {
+  return (await prepare(session, request)).plan;
+}
+
+export function deploy(session: Session, request: DeployRequest, review: Review<DeployPlan>) {
+  return withDeploymentLock(session.rootDir, async () => {
+    const { plan, site, inventory, isSaved } = await prepare(session, request);
+    if (!(await review(plan))) return { plan, applied: false };
+
+    if (!isSaved || plan.changedSettings.length > 0)
+      saveDeployment(session.rootDir, site.deployment);
+    const { clients, workerToken, upstream } = site.deployment;
+    site.record({
+      clients: clients.filter(({ name }) => inventory.clients.some((one) => one.name === name)),
+    });
+    await converge(inventory.resources, session.onChange);
+    site.record({
+      isComplete: true,
+      ...(workerToken && upstream === "vpc" && { workerToken: null }),
+    });
+    return { plan, applied: true };
+  });
+}
+
+async function prepare(session: Session, request: DeployRequest) {
+  const saved = readDeployment(session.rootDir);
+  refuseSecondDeployment(saved, request.hostname);
+  const wanted = wantedDeployment(request, await discover(session.api, request.hostname), saved);
+  const site = openSavingSite(session, wanted);
+  const inventory = await takeInventory(site);
+  const { changes, conflicts, clients } = await survey(inventory);
+  if (conflicts.length > 0) {
+    throw new BirdgateError(
+      "deploy_conflict",
+      [
+        "Nothing was changed, since birdgate never takes over what it did not make.",
+        ...conflicts,
+      ].join("\n  "),
+    );
+  }
+
+  const { hostname, account, cloudflare, upstream, port, oauthEmails } = wanted;
+  const secretLost = clients.filter(({ hasSecret }) => !hasSecret);
+  const tokenGone = inventory.clients.filter(({ slot, token }) => slot.read() && !token.current);
+  const plan: DeployPlan = {
+    ...{ hostname, url: publicUrl(wanted), account, cloudflare, upstream, port, oauthEmails },
+    changes,
+    changedSettings: saved ? changedSettings(saved, wanted) : [],
+    affectedClients: [...secretLost, ...tokenGone].map(({ name }) => name),
+  };
+  return { plan, site, inventory, isSaved: saved !== undefined };
+}

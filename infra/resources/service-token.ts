@@ -1,0 +1,129 @@
+import type {
+  ServiceTokenCreateParams,
+  ServiceTokenRotateParams,
+  ServiceTokenUpdateParams,
+} from "cloudflare/resources/zero-trust/access/service-tokens";
+import { z } from "zod";
+import { errorCode } from "../../contract/errors.ts";
+import type { Body } from "../cloudflare/api.ts";
+import { type Model, reasonsWhere } from "./resource.ts";
+import type { Site } from "./site.ts";
+import type { TokenSlot } from "./token-slot.ts";
+
+const LIFETIME = "8760h";
+export const RENEW_WITHIN_DAYS = 30;
+const DAY_MS = 86_400_000;
+
+const tokenSchema = z.object({
+  id: z.string(),
+  name: z.string().nullish(),
+  client_id: z.string(),
+  enabled: z.boolean().nullish(),
+  expires_at: z.string().nullish(),
+});
+
+/** Cloudflare shows a secret once, in the answer that creates or rotates it. */
+const issuedSchema = tokenSchema.extend({ client_secret: z.string().min(1) });
+
+export type Token = z.infer<typeof tokenSchema>;
+
+export function listTokens(site: Site): Promise<Token[]> {
+  return site.listed(tokensPath(site), tokenSchema);
+}
+
+export function serviceTokenModel(site: Site, slot: TokenSlot, isWanted: boolean): Model<Token> {
+  const { api } = site;
+  const path = tokensPath(site);
+  const mustResume = (token: Token) => token.enabled === false && !slot.maySuspend;
+
+  return {
+    kind: "service token",
+    name: slot.tokenName,
+    isWanted,
+    async find() {
+      // Names are not unique. Of several, keep the one whose secret is in use.
+      const isSaved = ({ id }: Token) => Number(id === slot.read()?.tokenId);
+      const tokens = (await listTokens(site)).filter(({ name }) => name === slot.tokenName);
+      return tokens.sort((a, b) => isSaved(b) - isSaved(a));
+    },
+    compare: (token) =>
+      reasonsWhere(
+        [!hasSecret(slot, token), "its secret is not known here, so it is rotated"],
+        [isExpiring(token), `it is not valid past ${token.expires_at?.slice(0, 10)}`],
+        [mustResume(token), "it is suspended"],
+      ),
+    create() {
+      const body: Body<ServiceTokenCreateParams> = { name: slot.tokenName, duration: LIFETIME };
+      return api.post(path, body, issuedSchema).then((issued) => keep(site, slot, issued));
+    },
+    async update(found) {
+      let token = hasSecret(slot, found) ? found : await rotateToken(site, slot, found);
+      if (isExpiring(token) || mustResume(token)) {
+        // Setting the duration starts it again. Unlike `refresh`, it is safe to repeat.
+        const enabled = mustResume(token) || token.enabled !== false;
+        token = await editToken(site, token, { name: slot.tokenName, duration: LIFETIME, enabled });
+      }
+      return token;
+    },
+    remove: ({ id }) => api.delete(`${path}/${id}`),
+    remember({ expires_at }) {
+      const saved = slot.read();
+      if (saved) slot.write({ ...saved, expiresAt: expires_at ?? null });
+    },
+  };
+}
+
+export function hasSecret(slot: TokenSlot, token: Token): boolean {
+  const saved = slot.read();
+  return saved?.tokenId === token.id && !saved.isInDoubt;
+}
+
+/** The old secret works until `graceEndsAt`, or else stops at once. */
+export async function rotateToken(
+  site: Site,
+  slot: TokenSlot,
+  token: Token,
+  graceEndsAt?: string,
+): Promise<Token> {
+  const saved = slot.read();
+  // Saved first: if we die during the call, the next run must not trust the secret that it has.
+  if (saved) slot.write({ ...saved, isInDoubt: true });
+  const body: Body<ServiceTokenRotateParams> = { previous_client_secret_expires_at: graceEndsAt };
+  const issued = await site.api
+    .post(`${tokensPath(site)}/${token.id}/rotate`, body, issuedSchema)
+    .catch((error: unknown) => {
+      if (saved && errorCode(error) !== "cloudflare_unanswered") slot.write(saved);
+      throw error;
+    });
+  return keep(site, slot, issued);
+}
+
+export function editToken(
+  site: Site,
+  { id }: Token,
+  body: Body<ServiceTokenUpdateParams>,
+): Promise<Token> {
+  return site.api.put(`${tokensPath(site)}/${id}`, body, tokenSchema);
+}
+
+/** Saves the secret before anything else can fail, then asks for the expiry, which came without it. */
+async function keep(site: Site, slot: TokenSlot, issued: z.infer<typeof issuedSchema>) {
+  const saved = {
+    tokenId: issued.id,
+    clientId: issued.client_id,
+    clientSecret: issued.client_secret,
+    expiresAt: null,
+  };
+  slot.write(saved);
+  const token = await site.api.get(`${tokensPath(site)}/${issued.id}`, tokenSchema);
+  slot.write({ ...saved, expiresAt: token.expires_at ?? null });
+  return token;
+}
+
+function isExpiring({ expires_at }: Token): boolean {
+  return Date.parse(expires_at ?? "") < Date.now() + RENEW_WITHIN_DAYS * DAY_MS;
+}
+
+function tokensPath(site: Site): string {
+  return `${site.account}/access/service_tokens`;
+}

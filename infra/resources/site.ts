@@ -1,0 +1,48 @@
+import { isDeepStrictEqual } from "node:util";
+import type { z } from "zod";
+import type { CloudflareApi } from "../cloudflare/api.ts";
+import type { Deployment } from "../state.ts";
+import { markerFor } from "./names.ts";
+
+/** One run's view of a deployment and of the Cloudflare account that holds it. */
+export interface Site {
+  readonly api: CloudflareApi;
+  readonly deployment: Deployment;
+  readonly marker: string;
+  /** The API paths of the account and the zone. */
+  readonly account: string;
+  readonly zone: string;
+  /** A list as it was when the run first asked for it. Several resources share each list. */
+  listed<T>(path: string, item: z.ZodType<T>): Promise<T[]>;
+  /** Changes the deployment, and saves it before the next call can fail. */
+  record(changes: Partial<Deployment>): void;
+}
+
+export function openSite(
+  api: CloudflareApi,
+  initial: Deployment,
+  save?: (deployment: Deployment) => void,
+): Site {
+  let deployment = initial;
+  const lists = new Map<string, Promise<unknown[]>>();
+  return {
+    api,
+    get deployment() {
+      return deployment;
+    },
+    marker: markerFor(initial.hostname),
+    account: `/accounts/${initial.cloudflare.accountId}`,
+    zone: `/zones/${initial.cloudflare.zoneId}`,
+    async listed(path, item) {
+      const list = lists.get(path) ?? api.list(path, item);
+      lists.set(path, list);
+      return item.array().parse(await list);
+    },
+    record(changes) {
+      const next = { ...deployment, ...changes };
+      if (isDeepStrictEqual(next, deployment)) return;
+      deployment = next;
+      save?.(next);
+    },
+  };
+}
