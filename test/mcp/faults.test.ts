@@ -101,9 +101,7 @@ test("thousands of bad requests shut the owner out of nothing, and leak no slot 
   await flood(running, 600);
   const before = await heldBytes();
   await flood(running, REQUESTS_OF_EACH_KIND);
-  await expect
-    .poll(async () => (await heldBytes()) - before, { timeout: 20_000 })
-    .toBeLessThan(MAX_GROWTH_BYTES);
+  expect((await heldBytes()) - before).toBeLessThan(MAX_GROWTH_BYTES);
 
   const held = await Promise.all([1, 2, 3, 4].map(() => owner.stall()));
   expect(await owner.status()).toBe(429);
