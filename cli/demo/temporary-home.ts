@@ -10,7 +10,11 @@ import { type Home, homeAt } from "../../origin/home.ts";
  */
 export function temporaryHome(isStopExpected: () => boolean): Home {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    process.on(signal, () => process.exit(isStopExpected() ? 0 : 128 + constants.signals[signal]));
+    process.on(signal, () => {
+      if (isStopExpected()) process.exit(0);
+      // After the other listeners, so that a progress bar can say that it was stopped.
+      process.nextTick(() => process.exit(128 + constants.signals[signal]));
+    });
   }
   const folder = mkdtempSync(join(tmpdir(), "birdgate-demo-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
