@@ -56,7 +56,7 @@ export function readTweet(raw: Fields, poster: Poster, observedAt: number): Sigh
   const tweet: TweetRecord = {
     id,
     text: readableText(repost?.text ?? escaped, links),
-    fidelity: "standard",
+    fidelity: escaped === "" ? "none" : "standard",
     observedAt,
     createdAt,
     authorId: author?.userId,
