@@ -2,7 +2,13 @@ import { BirdgateError } from "../../contract/errors.ts";
 import { discover } from "../cloudflare/discover.ts";
 import { takeInventory } from "../resources/inventory.ts";
 import type { Change } from "../resources/resource.ts";
-import { type Deployment, publicUrl, readDeployment, saveDeployment } from "../state.ts";
+import {
+  type Client,
+  type Deployment,
+  publicUrl,
+  readDeployment,
+  saveDeployment,
+} from "../state.ts";
 import { converge } from "./converge.ts";
 import { withDeploymentLock } from "./lock.ts";
 import { openSavingSite, type Review, type Session } from "./session.ts";
@@ -34,21 +40,17 @@ export async function planDeploy(session: Session, request: DeployRequest): Prom
 
 export function deploy(session: Session, request: DeployRequest, review: Review<DeployPlan>) {
   return withDeploymentLock(session.rootDir, async () => {
-    const { plan, site, inventory, isSaved } = await prepare(session, request);
-    if (!(await review(plan))) return { plan, applied: false };
+    const { plan, site, inventory } = await prepare(session, request);
+    await review(plan);
 
-    if (!isSaved || plan.changedSettings.length > 0)
-      saveDeployment(session.rootDir, site.deployment);
-    const { clients, workerToken, upstream } = site.deployment;
-    site.record({
-      clients: clients.filter(({ name }) => inventory.clients.some((one) => one.name === name)),
-    });
+    const { deployment } = site;
+    // Before any call, so that narrowing who may read takes effect even if Cloudflare then fails.
+    if (plan.changedSettings.length > 0) saveDeployment(session.rootDir, deployment);
+    const isClient = ({ name }: Client) => inventory.clients.some((one) => one.name === name);
+    site.record({ clients: deployment.clients.filter(isClient) });
     await converge(inventory.resources, session.onChange);
-    site.record({
-      isComplete: true,
-      ...(workerToken && upstream === "vpc" && { workerToken: null }),
-    });
-    return { plan, applied: true };
+    site.record({ isComplete: true, ...(deployment.upstream === "vpc" && { workerToken: null }) });
+    return plan;
   });
 }
 
@@ -73,10 +75,16 @@ async function prepare(session: Session, request: DeployRequest) {
   const secretLost = clients.filter(({ hasSecret }) => !hasSecret);
   const tokenGone = inventory.clients.filter(({ slot, token }) => slot.read() && !token.current);
   const plan: DeployPlan = {
-    ...{ hostname, url: publicUrl(wanted), account, cloudflare, upstream, port, oauthEmails },
+    hostname,
+    url: publicUrl(wanted),
+    account,
+    cloudflare,
+    upstream,
+    port,
+    oauthEmails,
     changes,
     changedSettings: saved ? changedSettings(saved, wanted) : [],
     affectedClients: [...secretLost, ...tokenGone].map(({ name }) => name),
   };
-  return { plan, site, inventory, isSaved: saved !== undefined };
+  return { plan, site, inventory };
 }

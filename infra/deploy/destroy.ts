@@ -32,12 +32,12 @@ export function destroy(
   const { rootDir } = session;
   return withDeploymentLock(rootDir, async () => {
     const { plan, steps, saved } = await prepare(session, hostname);
-    if (!(await review(plan))) return { plan, applied: false };
+    await review(plan);
 
     if (saved) saveDeployment(rootDir, { ...saved, isComplete: false });
     await runSteps(steps, session.onChange);
     if (saved) forgetDeployment(rootDir);
-    return { plan, applied: true };
+    return plan;
   });
 }
 

@@ -11,8 +11,8 @@ export interface Session {
   onChange?: OnChange;
 }
 
-/** Shown a plan before anything changes. The plan is carried out only if it answers true. */
-export type Review<Plan> = (plan: Plan) => boolean | Promise<boolean>;
+/** Shown a plan before anything changes. It declines by throwing. */
+export type Review<Plan> = (plan: Plan) => void | Promise<void>;
 
 export function openSavingSite({ api, rootDir }: Session, deployment: Deployment): Site {
   return openSite(api, deployment, (changed) => saveDeployment(rootDir, changed));

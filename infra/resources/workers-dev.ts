@@ -16,7 +16,7 @@ export function workersDevModel(
   const switchOff = () => site.api.post(path, off, subdomainSchema);
   return {
     kind: "workers.dev setting",
-    name: "off, with previews",
+    name: "off, and previews off",
     isWanted: true,
     find: async () => (worker.current ? [await site.api.get(path, subdomainSchema)] : []),
     compare: ({ enabled, previews_enabled }) =>

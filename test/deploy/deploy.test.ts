@@ -91,7 +91,7 @@ describe.each(TOPOLOGIES)("with %s", (_, request) => {
   test("what is done is what was planned, and a second run changes nothing", async () => {
     const done = [];
     const watched = { ...session, onChange: (change) => done.push(change) };
-    const { plan } = await deployReviewed(watched, { ...REQUEST, ...request }, () => true);
+    const plan = await deployReviewed(watched, { ...REQUEST, ...request }, () => {});
     expect(done).toEqual(plan.changes);
 
     const before = statSync(statePath(session.rootDir));
@@ -126,7 +126,6 @@ describe.each(TOPOLOGIES)("with %s", (_, request) => {
     await deployReviewed(session, { ...REQUEST, ...request }, (plan) => {
       expect(plan.affectedClients).toEqual(["default", "laptop"]);
       expect(cloudflare.writes()).toEqual([]);
-      return true;
     });
     expect(holdings(state)).toEqual(names);
     expect(before.clients.map(admits)).toEqual([false, false]);
@@ -136,7 +135,8 @@ describe.each(TOPOLOGIES)("with %s", (_, request) => {
 
 test("a dry run and a declined plan write nothing, here or there", async () => {
   expect((await planDeploy(session, REQUEST)).changes).toHaveLength(9);
-  expect(await deployReviewed(session, REQUEST, () => false)).toMatchObject({ applied: false });
+  const decline = () => Promise.reject(new Error("No."));
+  await expect(deployReviewed(session, REQUEST, decline)).rejects.toThrow("No.");
   expect(cloudflare.writes()).toEqual([]);
   expect(readdirSync(session.rootDir)).toEqual([]);
 });
@@ -170,7 +170,6 @@ test("one home holds one hostname", async () => {
 test("a second command is refused while the first is at work", async () => {
   await deployReviewed(session, REQUEST, async () => {
     await expect(deploy()).rejects.toMatchObject({ code: "deployment_busy" });
-    return true;
   });
   expect(state.serviceTokens).toHaveLength(1);
 });

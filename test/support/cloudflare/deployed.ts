@@ -5,10 +5,10 @@ export const HOSTNAME = "mcp.example.com";
 
 /** Deploys to the stand-in in this process. `request` takes what `DeployRequest` does. */
 export async function deployTo(cloudflare, rootDir, request = {}) {
-  const { plan } = await deploy(
+  const plan = await deploy(
     { rootDir, api: cloudflare.api },
     { hostname: HOSTNAME, account: { id: "acct_primary", handle: "example" }, ...request },
-    () => true,
+    () => {},
   );
   return { plan, deployment: requireDeployment(rootDir) };
 }

@@ -1,0 +1,112 @@
+import { type Command, Option } from "commander";
+import { MCP_ENV } from "../../contract/mcp.ts";
+import { type DeployPlan, deploy, planDeploy } from "../../infra/deploy/deploy.ts";
+import { parseEmails, parseHostname } from "../../infra/deploy/input.ts";
+import { DEFAULT_ORIGIN_PORT, type DeployRequest } from "../../infra/deploy/settings.ts";
+import { readDeployment, UPSTREAMS, type Upstream } from "../../infra/state.ts";
+import { resolveHome } from "../../origin/home.ts";
+import { findAccount } from "../../origin/store/accounts.ts";
+import { withStore } from "../../origin/store/open.ts";
+import { RECONNECT_ADVICE, renderDeployPlan } from "../deploy/render.ts";
+import {
+  addReviewOptions,
+  askToProceed,
+  openSession,
+  type ReviewOptions,
+  showPlan,
+} from "../deploy/session.ts";
+import { accountOption, wholeNumber } from "../options.ts";
+import { note, respond } from "../output.ts";
+
+interface Options extends ReviewOptions {
+  account?: string;
+  upstream?: Upstream;
+  port?: number;
+  oauth?: string[] | false;
+}
+
+const HELP = `
+Options that you leave out keep their saved values. Running it again mends what has drifted.
+
+CLOUDFLARE_API_TOKEN must hold an API token with these permissions:
+  Account  Access: Organizations, Identity Providers, and Groups   Read
+  Account  Access: Apps and Policies                               Edit
+  Account  Access: Service Tokens                                  Edit
+  Account  Cloudflare Tunnel                                       Edit
+  Account  Workers Scripts                                         Edit
+  Account  Connectivity Directory                                  Admin (vpc only)
+  Zone     Zone                                                    Read
+  Zone     DNS                                                     Read (hostname: Edit)`;
+
+export function define(command: Command): void {
+  addReviewOptions(command)
+    .argument("<hostname>", "an unused name in your Cloudflare zone, such as mcp.example.com")
+    .addOption(accountOption())
+    .addOption(
+      new Option("--upstream <way>", "how the Worker reaches the tunnel (at first: vpc)").choices(
+        UPSTREAMS,
+      ),
+    )
+    .option(
+      "--port <n>",
+      `the origin's port on 127.0.0.1 (at first: ${DEFAULT_ORIGIN_PORT})`,
+      wholeNumber(1, 65_535),
+    )
+    .option(
+      "--oauth <email>",
+      "let this address log in from claude.ai and ChatGPT; may be repeated",
+      (email: string, earlier?: string[] | false) => [...(earlier || []), email],
+    )
+    .option("--no-oauth", "switch OAuth off again")
+    .addHelpText("after", HELP)
+    .action(async (hostname: string, options: Options) => {
+      const request = await readRequest(hostname, options);
+      const session = openSession();
+      if (options.dryRun) {
+        const plan = await planDeploy(session, request);
+        return respond(command, { ok: true, applied: false, ...plan }, renderDeployPlan);
+      }
+      const plan = await deploy(session, request, async (proposed) => {
+        showPlan(command, renderDeployPlan(proposed));
+        if (!isIdle(proposed)) await askToProceed(options, "Carry this plan out?");
+      });
+      respond(command, { ok: true, applied: true, ...plan }, renderOutcome);
+    });
+}
+
+async function readRequest(hostname: string, options: Options): Promise<DeployRequest> {
+  const { upstream, port, oauth } = options;
+  const typed = {
+    hostname: parseHostname(hostname),
+    oauthEmails: oauth === undefined ? undefined : parseEmails(oauth || []),
+  };
+  const { rootDir, dbPath } = resolveHome();
+  // The saved id comes before the default, which an import can move to another account.
+  const selector =
+    options.account ??
+    readDeployment(rootDir)?.account.id ??
+    (process.env[MCP_ENV.account]?.trim() || undefined);
+  const { id, handle, isDemo } = await withStore(dbPath, "read", (store) =>
+    findAccount(store, selector),
+  );
+  if (isDemo) note("This is the invented demo account. To publish your own, add --account @you.");
+  return { ...typed, upstream, port, account: { id, handle } };
+}
+
+function isIdle({ changes, changedSettings }: DeployPlan): boolean {
+  return changes.length === 0 && changedSettings.length === 0;
+}
+
+function renderOutcome(plan: DeployPlan): string {
+  if (isIdle(plan)) return `${plan.url} is up to date.`;
+  return [
+    `\n${plan.url} is deployed. Next:`,
+    "  birdgate up             run the origin and the tunnel",
+    "  birdgate doctor         check that it answers you, and nobody else",
+    "  birdgate connect codex  print a client's configuration",
+    ...(plan.oauthEmails.length > 0
+      ? ["\nIn claude.ai or ChatGPT, add that URL as a connector, and log in when Access asks."]
+      : []),
+    ...(plan.affectedClients.length > 0 ? [`\n${RECONNECT_ADVICE}`] : []),
+  ].join("\n");
+}
