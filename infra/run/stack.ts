@@ -27,20 +27,24 @@ export function createStack(options: StackOptions) {
   const { rootDir, backOff, graceMs, say } = options;
   let lastStart: StartReport | undefined;
   let isListening = false;
+  let hasListened = false;
   /** The port that the origin took last, unless it has failed to start since. */
   let ownPort: number | undefined;
   let metricsPort: number | undefined;
 
   const keep = (name: string, run: Run) =>
-    supervise(run, backOff, (ending, delayMs) =>
-      say(`${name} ${ending.replace(/\.$/, "")}. Trying again in ${delayMs / 1000} s.`),
-    );
+    supervise(run, backOff, (ending, delayMs) => {
+      // A failure at the outset is for the caller to report, and is not tried again.
+      if (!hasListened) return;
+      say(`${name} ${ending.replace(/\.$/, "")}. Trying again in ${delayMs / 1000} s.`);
+    });
 
   const origin = createSlot((settings: OriginSettings) =>
     keep("The origin", (signal) =>
       runOrigin(settings, { ...options, signal }, (report) => {
         lastStart = report;
         isListening = report.ok;
+        hasListened ||= report.ok;
         ownPort = report.ok ? settings.port : undefined;
         if (report.ok)
           say(`The origin serves /mcp on 127.0.0.1:${settings.port}, as process ${report.pid}.`);

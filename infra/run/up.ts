@@ -67,7 +67,7 @@ export async function runUp(options: UpOptions): Promise<void> {
 
 function assertStarted(report: StartReport, rootDir: string): void {
   if (report.ok) return;
-  const other = readRunRecord(rootDir);
+  const other = report.code === "port_in_use" && readRunRecord(rootDir);
   if (!other) throw new BirdgateError(report.code, report.message);
   throw new BirdgateError(
     "already_running",

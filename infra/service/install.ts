@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
-import { BirdgateError } from "../../contract/errors.ts";
+import { BirdgateError, errorCode } from "../../contract/errors.ts";
 import { writePrivateFile } from "../private-file.ts";
 import { readRunRecord } from "../run/record.ts";
 import { shellWord } from "../shell.ts";
@@ -52,6 +52,7 @@ function firstFailure(commands: Command[], env: NodeJS.ProcessEnv): string | und
       timeout: MANAGER_DEADLINE_MS,
     });
     if (status === 0) continue;
+    if (errorCode(error) === "ENOENT") return `${program} is not on PATH.`;
     const reason = error?.message ?? (stderr.trim() || `exit code ${status}`);
     return `\`${commandLine([command])}\` failed (${reason}).`;
   }

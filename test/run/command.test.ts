@@ -72,7 +72,8 @@ test("a busy port is an error, and no tunnel is opened to it", async () => {
   const other = createServer().listen(deployment.port, "127.0.0.1");
   onTestFinished(() => void other.close());
   await once(other, "listening");
-  const { code, stdout } = await runCli(home, ["up", "--json"], env);
+  const { code, stdout, stderr } = await runCli(home, ["up", "--json"], env);
+  expect(stderr).not.toContain("Trying again");
   expect([code, JSON.parse(stdout).code]).toEqual([1, "port_in_use"]);
   expect(cloudflared.runs()).toEqual([]);
 });

@@ -15,7 +15,7 @@ export async function deployedMachine(changes = {}) {
 }
 
 /** Runs `up` in this process with short delays, until `stop` or the end of the test. */
-export function startUp({ home, env }, timing = {}) {
+export function startUp({ home, env }, timing = {}, cleanUpWith = onTestFinished) {
   const stopping = new AbortController();
   const seen = { log: "", readyCount: 0 };
   const finished = runUp({
@@ -39,7 +39,7 @@ export function startUp({ home, env }, timing = {}) {
     stopping.abort();
     return finished;
   }
-  onTestFinished(stop);
+  cleanUpWith(stop);
   return { seen, finished, stop };
 }
 
