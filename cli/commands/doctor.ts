@@ -1,0 +1,54 @@
+import type { Command } from "commander";
+import { type Report, runDoctor } from "../../infra/doctor/doctor.ts";
+import type { Finding } from "../../infra/doctor/finding.ts";
+import { resolveHome } from "../../origin/home.ts";
+import { findAccount } from "../../origin/store/accounts.ts";
+import { withStore } from "../../origin/store/open.ts";
+import { countInView } from "../../origin/store/stats.ts";
+import { respond, wantsJson } from "../output.ts";
+import { counted, paint, printableLine } from "../terminal.ts";
+
+const COLOURS = { pass: "green", warn: "yellow", fail: "red", skip: "dim" } as const;
+const CHECK_WIDTH = 16;
+
+export function define(command: Command): void {
+  command
+    .addHelpText(
+      "after",
+      "\nIt changes nothing, and exits with 1 if a check fails. With CLOUDFLARE_API_TOKEN set, it\n" +
+        "also compares every resource on Cloudflare with what was deployed.",
+    )
+    .action(async () => {
+      const { rootDir, dbPath } = resolveHome();
+      const report = await runDoctor({
+        rootDir,
+        env: process.env,
+        fetch,
+        readArchive: (accountId) =>
+          withStore(dbPath, "read", (store) => {
+            const account = findAccount(store, accountId);
+            return { ...account, posts: countInView(store, account, "all") };
+          }),
+        // Line by line, since a probe of a dead tunnel takes a while.
+        onFinding: wantsJson(command)
+          ? undefined
+          : (finding) => console.log(renderFinding(finding)),
+      });
+      respond(command, report, renderSummary);
+      if (!report.ok) process.exitCode = 1;
+    });
+}
+
+function renderFinding({ status, check, message, fix }: Finding): string {
+  const line = `${paint(COLOURS[status], status)}  ${check.padEnd(CHECK_WIDTH)}${printableLine(message)}`;
+  return fix ? `${line}\n      ${"".padEnd(CHECK_WIDTH)}Fix: ${printableLine(fix)}` : line;
+}
+
+function renderSummary({ firstBroken, checks }: Report): string {
+  if (firstBroken) {
+    const { layer, message, fix = "" } = firstBroken;
+    return `\n${paint("bold", `First broken layer: ${layer}.`)} ${printableLine(message)}\n${printableLine(fix)}`;
+  }
+  const count = (status: Finding["status"]) => checks.filter((one) => one.status === status).length;
+  return `\nNothing is broken: ${count("pass")} passed, ${counted(count("warn"), "warning")}, ${count("skip")} skipped.`;
+}

@@ -1,0 +1,82 @@
+/** What Cloudflare's API says of the deployment and its zone. Every call only reads. */
+import { z } from "zod";
+import { errorCode, errorMessage } from "../../contract/errors.ts";
+import type { CloudflareApi } from "../cloudflare/api.ts";
+import type { Survey } from "../deploy/survey.ts";
+import type { Change } from "../resources/resource.ts";
+import type { Deployment } from "../state.ts";
+import { fail, pass, redeploy, skip, type Verdict, warn } from "./finding.ts";
+
+export function checkDrift({ changes, conflicts }: Survey, deployment: Deployment): Verdict[] {
+  const layer = "cloudflare";
+  const drift = [
+    ...conflicts.map((message) =>
+      fail({
+        layer,
+        message,
+        fix: "Do that in the dashboard: birdgate changes only what it made.",
+      }),
+    ),
+    ...changes.map((change) =>
+      fail({ layer, message: describe(change), fix: `${redeploy(deployment)} to put it right.` }),
+    ),
+  ];
+  return drift.length > 0 ? drift : [pass(layer, "Every resource is as `deploy` left it.")];
+}
+
+function describe({ action, kind, name, reasons }: Change): string {
+  const state = { create: "is missing", update: "has drifted", remove: "should not be there" }[
+    action
+  ];
+  return `The ${kind} "${name}" ${state}${reasons.length > 0 ? `: ${reasons.join("; ")}` : ""}.`;
+}
+
+const setting = z.string().nullish();
+const botsSchema = z.object({
+  ai_bots_protection: setting,
+  fight_mode: z.boolean().nullish(),
+  sbfm_definitely_automated: setting,
+  sbfm_verified_bots: setting,
+});
+
+export async function checkBotSettings(
+  api: CloudflareApi,
+  deployment: Deployment,
+): Promise<Verdict[]> {
+  const layer = "bots";
+  const { zoneId, zoneName } = deployment.cloudflare;
+  let bots: z.infer<typeof botsSchema>;
+  try {
+    bots = await api.get(`/zones/${zoneId}/bot_management`, botsSchema);
+  } catch (error) {
+    // `deploy` does not need this permission, so a token without it is not at fault.
+    if (errorCode(error) === "cloudflare_permission") return [skip(layer, errorMessage(error))];
+    return [fail({ layer, message: errorMessage(error), fix: "Try again." })];
+  }
+
+  const stops = (action: string | null | undefined) => Boolean(action) && action !== "allow";
+  const obstacles = [
+    bots.ai_bots_protection === "block" && {
+      message: `"Block AI bots" is on for ${zoneName}, and gives claude.ai and ChatGPT a 403.`,
+      fix: "Switch it off in the zone's security settings. Access already keeps crawlers from this hostname.",
+    },
+    bots.fight_mode === true && {
+      message: `Bot Fight Mode is on for ${zoneName}, and may challenge any MCP client.`,
+      fix: "Switch it off in the zone's security settings. No rule can exempt a hostname from it.",
+    },
+    (stops(bots.sbfm_definitely_automated) || stops(bots.sbfm_verified_bots)) && {
+      message: `Super Bot Fight Mode stops automated clients of ${zoneName}.`,
+      fix: `Add a WAF rule that skips it for ${deployment.hostname}, or set it to allow.`,
+      mayBeExempt: true,
+    },
+  ].filter((obstacle) => obstacle !== false);
+
+  // These aim at hosted clients, which only OAuth admits. For the others, the live probes decide.
+  const hasHostedClients = deployment.oauthEmails.length > 0;
+  const verdicts = obstacles.map(({ message, fix, mayBeExempt }) =>
+    (hasHostedClients && !mayBeExempt ? fail : warn)({ layer, message, fix }),
+  );
+  return verdicts.length > 0
+    ? verdicts
+    : [pass(layer, "No bot setting of the zone stops AI clients.")];
+}

@@ -1,0 +1,150 @@
+/** Why a request that should have been served was not. */
+import { WORKER_REFUSAL_HEADER } from "../../contract/worker-bindings.ts";
+import { connectionAdvice } from "../run/cloudflared.ts";
+import type { Deployment } from "../state.ts";
+import { type Diagnosis, redeploy } from "./finding.ts";
+import type { Answer } from "./probe.ts";
+
+export function diagnose(answer: Answer, deployment: Deployment): Diagnosis {
+  switch (answer.from) {
+    case "nobody":
+      return unanswered(answer.message, deployment);
+    case "challenge":
+      return {
+        layer: "bots",
+        message: "Cloudflare answered with a browser challenge, which no MCP client can solve.",
+        fix:
+          "Security > Events in the zone's dashboard names the rule. Exempt this hostname with a " +
+          "WAF skip rule. Bot Fight Mode cannot be skipped, and has to be switched off.",
+      };
+    case "firewall":
+      return {
+        layer: "bots",
+        message: "A security rule of the zone blocked the request before Access saw it.",
+        fix: "Security > Events in the zone's dashboard names the rule. Exempt this hostname from it.",
+      };
+    case "access":
+      return refusedByAccess(answer, deployment);
+    case "worker":
+      return refusedByWorker(answer, deployment);
+    case "origin":
+      return refusedByOrigin(answer, deployment);
+    case "unknown":
+      return answeredByOther(answer, deployment);
+  }
+}
+
+function unanswered(reason: string, deployment: Deployment): Diagnosis {
+  const fault = (message: string, fix: string): Diagnosis => ({ layer: "hostname", message, fix });
+  if (reason === "ENOTFOUND") {
+    return fault(
+      "The hostname does not resolve.",
+      `A new one can take some minutes. ${redeploy(deployment)} if it stays so.`,
+    );
+  }
+  if (/CERT|TLS|SSL|SIGNATURE/.test(reason)) {
+    return fault(
+      `The TLS handshake failed (${reason}).`,
+      "A new hostname's certificate can take some minutes: see SSL/TLS > Edge Certificates.",
+    );
+  }
+  return fault(`The hostname did not answer (${reason}).`, "Check this machine's network.");
+}
+
+function refusedByAccess({ status }: Answer, deployment: Deployment): Diagnosis {
+  const symptom =
+    status === 302
+      ? "Access sent the service token to its login page, which clients report as a wrong content type."
+      : `Access refused the service token (HTTP ${status}). Clients may then start an OAuth login, or report a JSON error.`;
+  return {
+    layer: "access",
+    message: symptom,
+    fix:
+      "The token has expired, is suspended, or is not in a Service Auth policy (an Allow policy " +
+      `does not count). ${redeploy(deployment)}, or \`birdgate client rotate NAME\` for a new secret.`,
+  };
+}
+
+function refusedByWorker({ headers, status, message }: Answer, deployment: Deployment): Diagnosis {
+  const said = `The Worker answered ${status}: ${message}`;
+  switch (headers.get(WORKER_REFUSAL_HEADER)) {
+    case "jwt_missing":
+      return {
+        layer: "access",
+        message: "The request reached the Worker without passing Access. The Worker refused it.",
+        fix: `Look for a Bypass policy, or a missing or more specific application. ${redeploy(deployment)}.`,
+      };
+    case "origin_unreachable":
+    case "origin_timeout":
+      return {
+        layer: "tunnel",
+        message: `The Worker cannot reach the origin through the tunnel (HTTP ${status}).`,
+        fix:
+          deployment.upstream === "vpc"
+            ? `\`birdgate up\` must be running, on a machine that is awake. ${connectionAdvice("vpc")}`
+            : "`birdgate up` must be running. If it is, the second hostname lacks its DNS record " +
+              `or its ingress rule, or refuses the Worker's token. ${redeploy(deployment)}.`,
+      };
+    case "rate_limited":
+      return {
+        layer: "worker",
+        message: said,
+        fix: "Wait a minute, and look for a looping client.",
+      };
+    case "keys_unavailable":
+      return {
+        layer: "worker",
+        message: said,
+        fix: `Try again. If the Zero Trust team has been renamed: ${redeploy(deployment)}.`,
+      };
+    default:
+      return {
+        layer: "worker",
+        message: said,
+        fix: `${redeploy(deployment)}, which uploads the Worker with the right audience and clients.`,
+      };
+  }
+}
+
+function refusedByOrigin({ status, message }: Answer, deployment: Deployment): Diagnosis {
+  const remedies: [applies: boolean, fix: string][] = [
+    [
+      status === 401,
+      "It holds another bearer than the saved one. Restart `birdgate up`, and stop any other machine that runs this tunnel.",
+    ],
+    [
+      message.includes("Host header"),
+      `The tunnel must deliver \`Host: ${deployment.hostname}\`, which the origin checks against DNS rebinding. ` +
+        `${redeploy(deployment)}; if it stays so, add \`--upstream hostname\`.`,
+    ],
+    [
+      message.includes("same machine"),
+      "cloudflared must share the origin's loopback, which a bridged container does not. Let `birdgate up` run it.",
+    ],
+    [status === 429, "Wait a minute, and look for a looping client."],
+    [
+      message.includes("Access"),
+      `Check this machine's clock, and that it reaches ${deployment.cloudflare.teamDomain}. Then restart \`birdgate up\`.`,
+    ],
+  ];
+  return {
+    layer: "origin",
+    message: `The origin answered ${status}: ${message}`,
+    fix: remedies.find(([applies]) => applies)?.[1] ?? "The log of `birdgate up` has the reason.",
+  };
+}
+
+function answeredByOther({ status, body }: Answer, deployment: Deployment): Diagnosis {
+  if (status >= 400 && /\b1027\b/.test(body)) {
+    return {
+      layer: "worker",
+      message: "The account has used its free Workers requests for today (error 1027).",
+      fix: "Wait until 00:00 UTC, or move to a paid Workers plan.",
+    };
+  }
+  return {
+    layer: "hostname",
+    message: `Something that is not this deployment answered, with HTTP ${status}.`,
+    fix: `Look for a redirect rule, a Worker route or a DNS record on the hostname. ${redeploy(deployment)}.`,
+  };
+}
