@@ -1,3 +1,5 @@
+import { generateKeyPairSync } from "node:crypto";
+import { decodeJwt, SignJWT } from "jose";
 import { afterAll, expect, test } from "vitest";
 import { accessIssuer, createAccessVerifier, parseAllowlist } from "../../contract/access.ts";
 import { startAccessTeam } from "../../infra/rehearsal/team.ts";
@@ -33,6 +35,20 @@ test("a JWT that has passed does not vouch for its claims under another signatur
   const otherSignature = team.issue(CLIENT, "other").split(".")[2];
   expect((await verify(jwt)).ok).toBe(true);
   expect((await verify(jwt.replace(/[^.]+$/, otherSignature))).ok).toBe(false);
+});
+
+test("only RS256 passes, even when the published key would serve other algorithms", async () => {
+  const { publicKey, privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
+  const verify = createAccessVerifier({
+    teamDomain: team.teamDomain,
+    audience: "aud",
+    fetch: async () => Response.json({ keys: [publicKey.export({ format: "jwk" })] }),
+  });
+  const claims = decodeJwt(team.issue(CLIENT, "aud"));
+  for (const alg of ["RS256", "RS512", "PS256"]) {
+    const jwt = await new SignJWT(claims).setProtectedHeader({ alg }).sign(privateKey);
+    expect((await verify(jwt)).ok, alg).toBe(alg === "RS256");
+  }
 });
 
 test.each(["", null, 7])("a common_name of %j does not make a JWT a person's", async (name) => {
