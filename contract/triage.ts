@@ -70,7 +70,7 @@ export interface InboxItem {
   accountHandle: string;
   title: string;
   text: string;
-  createdAt: string;
+  createdAt: string | null;
   /** Where to answer it on X. */
   url: string;
   /** Always true: an item that has been answered is not listed. */

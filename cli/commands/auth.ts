@@ -1,0 +1,15 @@
+import type { Command } from "commander";
+import { transportStatus } from "../../origin/sync/status.ts";
+import { respond } from "../output.ts";
+import { printableLine } from "../terminal.ts";
+
+export function define(auth: Command): void {
+  const status = auth
+    .command("status")
+    .description("Show whether xurl or bird is ready, without asking X")
+    .action(async () => {
+      respond(status, await transportStatus(process.env), ({ statusText }) =>
+        printableLine(statusText),
+      );
+    });
+}

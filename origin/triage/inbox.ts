@@ -1,0 +1,133 @@
+import type { Inbox, InboxItem, InboxKind } from "../../contract/triage.ts";
+import type { Author } from "../../contract/tweets.ts";
+import type { Account } from "../store/accounts.ts";
+import type { Store } from "../store/open.ts";
+import { scoreFinder } from "../store/triage-scores.ts";
+import {
+  type ConversationRow,
+  contactCounter,
+  type MentionRow,
+  type WaitingRow,
+  waitingConversations,
+  waitingMentions,
+} from "../store/triage-waiting.ts";
+import { toAuthor, toIsoTime } from "../store/tweet-lookup.ts";
+import { excerpt } from "./excerpt.ts";
+import { rank, type Signals } from "./rank.ts";
+
+/** Of each kind, the newest that are ranked, unless more are to be listed. */
+const MIN_CANDIDATES = 200;
+const MAX_CANDIDATES = 1_000_000;
+const SUMMARY_LENGTH = 140;
+
+const NOBODY: Author = { id: null, handle: null, displayName: null, followersCount: null };
+
+export interface InboxRequest {
+  /** Default `mixed`. */
+  kind?: InboxKind;
+  limit: number;
+  minScore?: number;
+  nowMs?: number;
+}
+
+export interface RankedItem {
+  item: InboxItem;
+  /** What a model's score is kept under. A new message gives its conversation a new key. */
+  scoreKey: string;
+}
+
+interface Candidate
+  extends Pick<InboxItem, "entityKind" | "entityId" | "title" | "url">,
+    Pick<Signals, "address" | "texts"> {
+  row: WaitingRow;
+}
+
+/** The mentions and conversations that wait for the owner, most pressing first. */
+export function readInbox(store: Store, account: Account, request: InboxRequest): Inbox {
+  const items = rankInbox(store, account, request).map(({ item }) => item);
+  const openai = items.filter((item) => item.source === "openai").length;
+  return { items, stats: { total: items.length, openai, heuristic: items.length - openai } };
+}
+
+export function rankInbox(store: Store, account: Account, request: InboxRequest): RankedItem[] {
+  const { kind = "mixed", limit, minScore = 0, nowMs = Date.now() } = request;
+  const count = Math.min(Math.max(limit, MIN_CANDIDATES), MAX_CANDIDATES);
+  const mentions = kind === "dms" ? [] : waitingMentions(store, account, count);
+  const conversations = kind === "mentions" ? [] : waitingConversations(store, account, count);
+  const countContacts = contactCounter(store, account);
+  const findScore = scoreFinder(store, account);
+
+  return [...mentions.map((row) => ofMention(row, account)), ...conversations.map(ofConversation)]
+    .sort((a, b) => Number(b.row.id - a.row.id))
+    .map(({ row, address, texts, ...candidate }): RankedItem => {
+      const scoreKey = `${candidate.entityKind}:${row.id}`;
+      const opinion = findScore(scoreKey);
+      const participant = toAuthor(row.sender_id, row) ?? NOBODY;
+      const { reasons, ...scores } = rank({
+        address,
+        texts,
+        ageMs: row.created_at === null ? null : nowMs - Number(row.created_at),
+        contacts: row.sender_id === null ? 0 : countContacts(row.sender_id),
+        followers: participant.followersCount,
+        modelScore: opinion?.score,
+      });
+      if (opinion) reasons.push(`${opinion.model} gave ${opinion.score}: ${opinion.reasoning}`);
+      const text = row.text || "(no text)";
+      const item: InboxItem = {
+        id: `${candidate.entityKind}:${candidate.entityId}`,
+        ...candidate,
+        accountId: account.id,
+        accountHandle: `@${account.handle}`,
+        text,
+        createdAt: toIsoTime(row.created_at),
+        needsReply: true,
+        participant,
+        ...scores,
+        source: opinion ? "openai" : "heuristic",
+        summary: opinion?.summary || excerpt(text, SUMMARY_LENGTH),
+        reasons,
+        reasoning: reasons.join("; "),
+      };
+      return { item, scoreKey };
+    })
+    .filter(({ item }) => item.score >= minScore)
+    .sort((a, b) => b.item.score - a.item.score)
+    .slice(0, limit);
+}
+
+function ofMention(row: MentionRow, account: Account): Candidate {
+  return {
+    row,
+    entityKind: "mention",
+    entityId: String(row.id),
+    title: `Mention from ${nameOf(row)}`,
+    url: `https://x.com/i/web/status/${row.id}`,
+    address: addressOf(row, account),
+    texts: [row.text],
+  };
+}
+
+function addressOf(row: MentionRow, account: Account): Signals["address"] {
+  if (String(row.reply_to_user_id) === account.userId) return "reply";
+  const [, first = ""] = /^\.?@(\w+)/.exec(row.text) ?? [];
+  if (first.toLowerCase() === account.handle.toLowerCase()) return "named";
+  return row.reply_to_id === null ? "passing" : "thread";
+}
+
+function ofConversation(row: ConversationRow): Candidate {
+  const isGroup = row.is_group === 1n;
+  return {
+    row,
+    entityKind: "dm",
+    entityId: row.conversation_id,
+    title: `DM from ${nameOf(row)}${isGroup ? ` in ${row.title ?? "a group"}` : ""}`,
+    url: `https://x.com/messages/${encodeURIComponent(row.conversation_id)}`,
+    address: isGroup ? "group" : "message",
+    texts: JSON.parse(row.unanswered),
+  };
+}
+
+function nameOf({ handle, sender_id }: WaitingRow): string {
+  if (handle) return `@${handle}`;
+  return sender_id === null ? "someone" : `user ${sender_id}`;
+}
