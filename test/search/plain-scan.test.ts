@@ -92,7 +92,7 @@ const post = fc.record({
 });
 
 // Before November 2010 an id was a small counter, and a like of such a post has no date.
-const posts = fc.sample(post, { seed: 7, numRuns: 500 }).map(({ day, ...fields }, at) => {
+const posts = [...fc.sample(post, { seed: 7, numRuns: 500 })].map(({ day, ...fields }, at) => {
   const isOld = day < "2010";
   const createdAt = isOld && fields.collection === "likes" ? undefined : Date.parse(day);
   return { ...fields, createdAt, id: isOld ? String(100 + at) : idAt(day, at) };
@@ -178,9 +178,9 @@ test("a query with no letter, digit or symbol is never answered with a list", ()
 });
 
 test("any text that has a word finds itself as a phrase", async () => {
-  const texts = fc
-    .sample(fc.string({ unit: "grapheme", maxLength: 12 }), { seed: 19, numRuns: 300 })
-    .map((text) => `word ${text.replace(/["“”＂]/g, " ")}`);
+  const texts = [
+    ...fc.sample(fc.string({ unit: "grapheme", maxLength: 12 }), { seed: 19, numRuns: 300 }),
+  ].map((text) => `word ${text.replace(/["“”＂]/g, " ")}`);
   const own = await seededStore(texts.map((text, at) => tweet(at + 1, text)));
   texts.forEach((text, at) => {
     const { items } = own.reader.search({ query: `"${text}"`, limit: texts.length });
