@@ -33,6 +33,8 @@ async function withBar<T>(work: Work<T>): Promise<T> {
   let shown = 0;
   try {
     return await work((now) => {
+      // Indexing holds the process, so the bar could neither move nor pass on a Ctrl-C.
+      if (now.done >= 1) return bar.stop(describe(now));
       const steps = Math.round(now.done * BAR_STEPS);
       bar.advance(steps - shown, describe(now));
       shown = steps;
@@ -44,14 +46,17 @@ async function withBar<T>(work: Work<T>): Promise<T> {
 }
 
 function withLines<T>(work: Work<T>): Promise<T> {
-  let loggedAt = Date.now();
+  const startedAt = Date.now();
+  let loggedAt = startedAt;
   return work((now) => {
-    if (Date.now() - loggedAt < LOG_EVERY_MS) return;
+    if (Date.now() - (now.done < 1 ? loggedAt : startedAt) < LOG_EVERY_MS) return;
     loggedAt = Date.now();
     note(describe(now));
   });
 }
 
 function describe({ file, done }: Progress): string {
-  return done < 1 ? `${Math.floor(done * 100)}% ${printableLine(file)}` : "Building the index";
+  return done < 1
+    ? `${Math.floor(done * 100)}% ${printableLine(file)}`
+    : "Building the search index";
 }

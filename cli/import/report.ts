@@ -23,11 +23,11 @@ function render({ mode, accounts, counts, details, backup }: ImportReport): stri
   );
   const conversations = counted(counts.dmConversations, "conversation");
   const lines = [
-    counted(counts.tweets, "post") +
+    list([counts.tweets, "post"]) +
       (details.longPosts > 0
         ? `, with the full text of ${counted(details.longPosts, "long one")}`
         : ""),
-    counted(counts.likes, "like"),
+    list([counts.likes, "like"]),
     list([counts.bookmarks, "bookmark"]),
     counts.dmMessages > 0 && `${counted(counts.dmMessages, "direct message")} in ${conversations}`,
     list([details.otherPosts, "post by others", "posts by others"]),

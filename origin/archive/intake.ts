@@ -11,7 +11,7 @@ import type {
   TweetRecord,
 } from "../store/records.ts";
 import type { Writer } from "../store/writer.ts";
-import { startsAlike, withLongText } from "./readers/long-post.ts";
+import { openingOf, withLongText } from "./readers/long-post.ts";
 import { Findings, type ImportReport } from "./report.ts";
 
 /** Whose a record is, and whether `--restore` may remove it. */
@@ -45,15 +45,15 @@ export class Intake {
     const outcome = this.#writer.put(account, source, { kind: "tweet", tweet, collection });
     if (outcome === "added") this.#added++;
     this.#census.addTweet(account.key, collection, tweet.id);
-    if (collection !== "authored" || tweet.createdAt === undefined) return;
+    if (collection !== "authored" || tweet.isRepost || tweet.createdAt === undefined) return;
     for (const longPost of this.#shelf.near(tweet.createdAt)) {
-      if (startsAlike(tweet, longPost)) this.#shelf.offer(longPost, tweet);
+      if (longPost.opening.startsWith(openingOf(tweet.text))) this.#shelf.offer(longPost, tweet);
     }
   }
 
   /** Must come before its tweet, and `joinLongPosts` after. */
   longPost(post: LongPost): void {
-    this.#shelf.add(post);
+    this.#shelf.add(post, openingOf(post.text));
   }
 
   joinLongPosts({ account, source }: Destination, file: string): void {

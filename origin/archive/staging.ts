@@ -25,12 +25,15 @@ export async function intoDatabase<T>(home: Home, fill: (store: Store) => Promis
 
   mkdirSync(home.rootDir, { recursive: true, mode: 0o700 });
   const folder = mkdtempSync(join(home.rootDir, `.import-${process.pid}-`));
+  const discard = () => rmSync(folder, { recursive: true, force: true });
+  process.once("exit", discard);
   try {
     const staged = join(folder, basename(home.dbPath));
     const result = await fillAt(staged, fill);
     if (moveUnlessTaken(staged, home.dbPath)) return result;
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    process.off("exit", discard);
+    discard();
   }
   // Another command created the database meanwhile, so merge into that one.
   return fillAt(home.dbPath, fill);

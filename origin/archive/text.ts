@@ -7,7 +7,8 @@ export interface Link {
   target: string;
 }
 
-const MAX_REPEATED_LINK_LENGTH = 512;
+/** Or a small record could repeat a long target until memory ran out. */
+const MAX_EXPANSION_CHARACTERS = 1_000_000;
 const ENTITIES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
 
 /** X escapes these three and no others. One pass, so that a typed `&lt;` stays as typed. */
@@ -19,13 +20,14 @@ export function decodeEntities(text: string): string {
 export function expandLinks(text: string, links: readonly Link[]): string {
   if (links.length === 0) return text;
   const targets = new Map(links.map(({ short, target }) => [short, target]));
+  let room = MAX_EXPANSION_CHARACTERS;
   let removed = false;
   const expanded = text.replace(/( ?)(https?:\/\/t\.co\/[A-Za-z\d]+)/g, (found, space, short) => {
     const target = targets.get(short);
-    // Or a small record could repeat a huge target until memory ran out.
-    if (target !== undefined && target.length > MAX_REPEATED_LINK_LENGTH) targets.delete(short);
-    if (target === "") removed = true;
-    return target === undefined ? found : target && space + target;
+    if (target === undefined || target.length > room) return found;
+    room -= target.length;
+    removed ||= target === "";
+    return target && space + target;
   });
   return removed ? expanded.trim() : expanded;
 }

@@ -91,28 +91,34 @@ const NEARBY_MS = 2000;
 /** X posts a thread of at most 25 at once. */
 const MAX_NEARBY = 100;
 
+/** Enough of a long post to tell whether a tweet is its short form. */
+export interface Shelved {
+  id: bigint;
+  opening: string;
+}
+
 /** Long posts that wait for their tweet. */
 export class LongPostShelf {
   readonly #store: Store;
-  readonly #add: Statement<[string, number, string]>;
-  readonly #nearby: Statement<[number, number], string>;
-  readonly #offer: Statement<{ id: string; tweetId: bigint; tweet: string }>;
+  readonly #add: Statement<[string, number, string, string]>;
+  readonly #nearby: Statement<[number, number], Shelved>;
+  readonly #offer: Statement<{ id: bigint; tweetId: bigint; tweet: string }>;
   readonly #take: Statement<[], { post: string; tweet: string | null }>;
   #isEmpty = true;
 
   constructor(store: Store) {
     store.exec(`
       CREATE TEMP TABLE long_posts (
-        id INTEGER PRIMARY KEY, created_at INTEGER, tweet_id INTEGER, post TEXT, tweet TEXT
+        id INTEGER PRIMARY KEY, created_at INTEGER, opening TEXT, tweet_id INTEGER, post TEXT, tweet TEXT
       );
       CREATE INDEX temp.long_posts_by_time ON long_posts (created_at)`);
     this.#store = store;
-    this.#add = store.prepare("REPLACE INTO long_posts (id, created_at, post) VALUES (?, ?, ?)");
-    this.#nearby = store
-      .prepare<[number, number], string>(
-        `SELECT post FROM long_posts WHERE created_at BETWEEN ? AND ? LIMIT ${MAX_NEARBY}`,
-      )
-      .pluck();
+    this.#add = store.prepare(
+      "REPLACE INTO long_posts (id, created_at, opening, post) VALUES (?, ?, ?, ?)",
+    );
+    this.#nearby = store.prepare(
+      `SELECT id, opening FROM long_posts WHERE created_at BETWEEN ? AND ? LIMIT ${MAX_NEARBY}`,
+    );
     this.#offer = store.prepare(`
       UPDATE long_posts SET tweet_id = :tweetId, tweet = :tweet
       WHERE id = :id AND (tweet_id IS NULL
@@ -122,19 +128,19 @@ export class LongPostShelf {
     );
   }
 
-  add(post: LongPost): void {
-    this.#add.run(post.id, post.createdAt, JSON.stringify(post));
+  add(post: LongPost, opening: string): void {
+    this.#add.run(post.id, post.createdAt, opening, JSON.stringify(post));
     this.#isEmpty = false;
   }
 
-  near(time: number): LongPost[] {
+  near(time: number): Shelved[] {
     if (this.#isEmpty) return [];
-    return this.#nearby.all(time - NEARBY_MS, time + NEARBY_MS).map((post) => JSON.parse(post));
+    return this.#nearby.all(time - NEARBY_MS, time + NEARBY_MS);
   }
 
   /** Of the tweets offered to it, a long post keeps the one whose id comes next after its own. */
-  offer(post: LongPost, tweet: TweetRecord): void {
-    this.#offer.run({ id: post.id, tweetId: BigInt(tweet.id), tweet: JSON.stringify(tweet) });
+  offer({ id }: Shelved, tweet: TweetRecord): void {
+    this.#offer.run({ id, tweetId: BigInt(tweet.id), tweet: JSON.stringify(tweet) });
   }
 
   /** Empties the shelf, giving each long post with the tweet that it kept. */

@@ -95,8 +95,8 @@ describe("with a heap of 48 MB", () => {
   });
 
   test("a record cannot blow itself up by repeating a huge link", async () => {
-    const links = { "https://t.co/a": `https://example.com/${"x".repeat(100_000)}` };
-    const tweets = [post(day(1), "https://t.co/a ".repeat(20_000), { links })];
+    const links = { "https://t.co/a": `https://example.com/${"x".repeat(10_000)}` };
+    const tweets = [post(day(1), "https://t.co/a ".repeat(50_000), { links })];
     expect((await importInSmallHeap(folderOf(exportFiles({ tweets })))).counts.tweets).toBe(1);
   });
 

@@ -10,7 +10,7 @@ import { type Fields, fieldsOf, idOf, textOf, timeOf } from "../fields.ts";
 import { expandLinks, linkTargets } from "../text.ts";
 import { readLinks } from "./tweet.ts";
 
-const COMPARED_LETTERS = 40;
+const OPENING = /^.{0,40}/u;
 const LEADING_NAMES = /^(?:@\w+\s+)+/;
 
 export function readLongPost(raw: Fields): LongPost | undefined {
@@ -25,9 +25,9 @@ export function readLongPost(raw: Fields): LongPost | undefined {
   return { id, createdAt, text: expandLinks(text, links), urls: linkTargets(links) };
 }
 
-/** The posts of a thread can share a second, so time alone does not tell which one was cut. */
-export function startsAlike(tweet: TweetRecord, longPost: LongPost): boolean {
-  return !tweet.isRepost && opening(longPost.text).startsWith(opening(tweet.text));
+/** The first letters, which both forms share. Time alone cannot tell a thread's posts apart. */
+export function openingOf(text: string): string {
+  return text.replace(/@\w+|https?:\/\/\S+|[^\p{L}\p{N}]/gu, "").match(OPENING)?.[0] ?? "";
 }
 
 /** The long text leaves out a reply's leading names and the link to a quoted post. */
@@ -38,15 +38,12 @@ export function withLongText(
   const shortNames = LEADING_NAMES.exec(tweet.text)?.[0] ?? "";
   const ownNames = LEADING_NAMES.exec(longPost.text)?.[0] ?? "";
   const names = shortNames.slice(0, Math.max(0, shortNames.length - ownNames.length));
-  const otherUrls = (tweet.urls ?? []).filter((url) => !longPost.urls.includes(url));
+  const ownUrls = new Set(longPost.urls);
+  const otherUrls = (tweet.urls ?? []).filter((url) => !ownUrls.has(url));
   return {
     ...tweet,
     text: [names + longPost.text, ...otherUrls].join(" "),
     urls: [...longPost.urls, ...otherUrls],
     fidelity: "complete",
   };
-}
-
-function opening(text: string): string {
-  return text.replace(/@\w+|https?:\/\/\S+|[^\p{L}\p{N}]/gu, "").slice(0, COMPARED_LETTERS);
 }
