@@ -120,7 +120,7 @@ describe("a long post", () => {
   });
 });
 
-test("shows an edit's last version and community posts, and hides deleted posts", async () => {
+test("shows an edit's last version and community and Circle posts, and hides deleted posts", async () => {
   const editTweetIds = [day(1), day(2)];
   const home = await imported({
     tweets: [
@@ -128,14 +128,15 @@ test("shows an edit's last version and community posts, and hides deleted posts"
       post(day(1), "fxied", { edit_info: { initial: { editTweetIds } } }),
     ],
     "community-tweet": [post(day(3), "among friends", { community_id_str: "77" })],
+    "twitter-circle-tweet": [post(day(6), "in my circle")],
     "deleted-tweets": [post(day(4), "regretted at…")],
     "deleted-note-tweet": [longPost(day(4), "regretted at length")],
     "deleted-tweet-headers": [{ tweet: { tweet_id: day(4) } }, { tweet: { tweet_id: day(5) } }],
     like: [like(day(4), "regretted at…"), like(day(5), "also regretted")],
   });
-  expect(await home.texts()).toEqual(["among friends", "fixed"]);
+  expect(await home.texts()).toEqual(["in my circle", "among friends", "fixed"]);
   expect(home.report).toMatchObject({
-    counts: { tweets: 2 },
+    counts: { tweets: 3 },
     details: { superseded: 1, deleted: 2 },
     skipped: [],
   });
