@@ -120,6 +120,14 @@ test.each([true, false])(
   },
 );
 
+test("does not take an early post for a long one's false row, though its id is near", async () => {
+  const home = await importedOwn([
+    row("1000000000", "Good morning", { created_at: "2008-11-11T08:00:00.000Z" }),
+    row("1001000000", "Good morning again", { created_at: "2008-11-12T08:00:00.000Z" }),
+  ]);
+  expect(await home.texts()).toEqual(["Good morning again", "Good morning"]);
+});
+
 test("works out anew which mentions were answered", async () => {
   const home = await importedFrom({
     tweets: [

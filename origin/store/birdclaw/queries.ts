@@ -73,14 +73,14 @@ function payload(has: Has): string {
     : "NULL";
 }
 
-/** With no record to go by: a bare own row, with a tweet that begins alike just after it. */
+/** With no record to go by: a bare own row, and in the same second a tweet that begins alike. */
 function isNote(has: Has): string {
   const bare = has("tweets.entities_json") ? "AND tweets.entities_json = '{}'" : "";
   return `coalesce(instr(${payload(has)}, '"noteTweetId":') > 0,
-    tweets.author_profile_id = 'profile_me' ${bare} AND EXISTS (
+    tweets.author_profile_id = 'profile_me' ${bare} AND tweets.text != '' AND EXISTS (
       SELECT 1 FROM tweets AS next
       WHERE next.id > tweets.id AND next.id < CAST(tweets.id + ${LONG_POST_ID_GAP} AS TEXT)
-        AND length(next.id) = length(tweets.id) AND next.author_profile_id = 'profile_me'
+        AND next.created_at = tweets.created_at AND next.author_profile_id = 'profile_me'
         AND instr(replace(replace(replace(next.text, '&lt;', '<'), '&gt;', '>'), '&amp;', '&'),
                   substr(tweets.text, 1, 40))))`;
 }
