@@ -1,4 +1,4 @@
-import { BirdgateError, errorMessage } from "../../contract/errors.ts";
+import { BirdgateError, errorCode, errorMessage } from "../../contract/errors.ts";
 import { locateClients } from "../resources/client-tokens.ts";
 import { type Inventory, takeInventory } from "../resources/inventory.ts";
 import type { Resource } from "../resources/resource.ts";
@@ -43,7 +43,15 @@ export function rotateClient(session: Session, name: string, graceMs: number) {
     if (!client) throw unknownClient(site, name);
     if (!client.token.current) throw needsDeploy(site, `The token of ${name} is not on Cloudflare`);
     const graceEndsAt = graceMs > 0 ? new Date(Date.now() + graceMs).toISOString() : undefined;
-    await rotateToken(site, client.slot, client.token.current, graceEndsAt);
+    await rotateToken(site, client.slot, client.token.current, graceEndsAt).catch(
+      (cause: unknown) => {
+        if (!graceEndsAt || errorCode(cause) !== "cloudflare_refused") throw cause;
+        const advice = "A secret that was reported as leaked gets no grace period: try --grace 0.";
+        throw new BirdgateError("cloudflare_refused", `${errorMessage(cause)} ${advice}`, {
+          cause,
+        });
+      },
+    );
     return { graceEndsAt: graceEndsAt ?? null };
   });
 }
