@@ -11,6 +11,7 @@ import { startOrigin } from "../../origin/server.ts";
 import { parseSyncInterval, startSyncSchedule } from "../../origin/sync/schedule.ts";
 import { wholeNumber } from "../options.ts";
 import { note, toJson, wantsJson } from "../output.ts";
+import { stopSignal } from "../signals.ts";
 
 const DEFAULT_HOST = "127.0.0.1";
 const DEFAULT_PORT = 3000;
@@ -56,7 +57,7 @@ async function serve({ host, port, syncEvery }: Options, json: boolean): Promise
 
   const web = createWebApp({ home, env: process.env, host });
   const origin = await startOrigin({ home, host, port, mcp, web: web.fetch, log: note });
-  const toldToStop = untilSignal();
+  const toldToStop = once(stopSignal(), "abort");
   const addresses = {
     url: origin.url,
     webUrl: browsable(origin.url) + PAGE_PATH,
@@ -105,11 +106,4 @@ function sayHowToGetIn(web: WebApp, originUrl: string): void {
   else if (web.isTokenGenerated) {
     note("The page and the API are locked. Set BIRDCLAW_WEB_TOKEN, or run this in a terminal.");
   }
-}
-
-/** After the first signal, a second one ends the process at once. */
-async function untilSignal(): Promise<void> {
-  const heard = new AbortController();
-  await Promise.any(["SIGINT", "SIGTERM"].map((name) => once(process, name, heard)));
-  heard.abort();
 }

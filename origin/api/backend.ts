@@ -8,7 +8,7 @@ import {
 } from "../../contract/api/parse.ts";
 import type { ApiBackend, BirdclawStatusInfo } from "../../contract/api/types.ts";
 import { errorCode, errorMessage } from "../../contract/errors.ts";
-import type { Digest, DigestPeriod, Inbox, InboxKind } from "../../contract/triage.ts";
+import type { Digest, DigestPeriod } from "../../contract/triage.ts";
 import { VERSION } from "../../contract/version.ts";
 import type { Home } from "../home.ts";
 import { type QueryPool, startQueryPool } from "../queries/pool.ts";
@@ -19,13 +19,11 @@ import { runCli } from "./run-cli.ts";
 /** Longer than MCP's: here the one who waits is the owner. */
 const QUERY_DEADLINE_MS = 30_000;
 const COMMAND_DEADLINE_MS = 120_000;
-const NO_COUNTS = { home: 0, mentions: 0, dms: 0, needsReply: 0, inbox: 0 };
 
 /** The archive behind the routes. Nothing here runs SQL, or waits for X, in the serving process. */
 export interface OriginBackend extends ApiBackend {
   query: QueryPool<ApiQueries>["run"];
   hasModel: boolean;
-  triage(kind: InboxKind, limit: number): Promise<Inbox>;
   report(period: DigestPeriod, useModel: boolean): Promise<Digest>;
   close(): Promise<void>;
 }
@@ -61,13 +59,10 @@ export function createBackend(home: Home, env: NodeJS.ProcessEnv): OriginBackend
       useModel ? {} : { OPENAI_API_KEY: undefined, OPENAI_BASE_URL: undefined },
     );
 
-  const triage: OriginBackend["triage"] = (kind, limit) =>
-    run(["inbox", "--kind", kind, "--limit", String(limit)]);
-
   async function status(): Promise<BirdclawStatusInfo> {
     const known = { version: VERSION, home: home.rootDir, transport: await transportStatus(env) };
     try {
-      const counts = parseCounts(await query("stats", null)) ?? NO_COUNTS;
+      const counts = parseCounts(await query("stats", null));
       return { installed: true, ...known, counts, message: null };
     } catch (error) {
       const installed = errorCode(error) !== "database_missing";
@@ -79,13 +74,12 @@ export function createBackend(home: Home, env: NodeJS.ProcessEnv): OriginBackend
     status,
     query,
     report,
-    triage,
     hasModel: Boolean(env.OPENAI_API_KEY?.trim()),
     isAvailable: async () => existsSync(home.dbPath),
     searchTweets: async ({ limit, ...request }) =>
       parseTweets((await query("posts", { ...request, limit: clampLimit(limit) })).items),
     inbox: async ({ kind = "mixed", limit }) =>
-      parseInboxItems(await triage(kind, clampLimit(limit))),
+      parseInboxItems(await query("inbox", { kind, limit: clampLimit(limit) })),
     sync: async (collection) => parseSyncResult(collection, await run(["sync", collection])),
     digest: async (period) => ({ period, text: (await report(period, true)).text }),
     async close() {

@@ -52,10 +52,10 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
   })),
 
   dataRoute("GET", "triage", (backend, { query }) =>
-    backend.triage(
-      choose("kind", INBOX_KINDS, query.get("kind"), "mixed"),
-      clampLimit(query.get("limit")),
-    ),
+    backend.query("inbox", {
+      kind: choose("kind", INBOX_KINDS, query.get("kind"), "mixed"),
+      limit: clampLimit(query.get("limit")),
+    }),
   ),
 
   dataRoute("POST", "report", (backend, { body }) => {

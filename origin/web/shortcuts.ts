@@ -13,6 +13,8 @@ export function onShortcut(event: KeyboardEvent): void {
     destination = rows[current + (key === "j" ? 1 : -1)];
   }
   if (key === "Enter" && target.matches("article")) {
+    // Or the same key would go on to press whatever the row's action gives the focus to.
+    event.preventDefault();
     target.querySelector<HTMLElement>("[data-opens-row]")?.click();
   }
   if (destination) {

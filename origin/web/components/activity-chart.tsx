@@ -54,6 +54,8 @@ export function ActivityChart({ explorer, listing }: { explorer: Explorer; listi
             disabled={count === 0}
             class={month === view.month ? "bar chosen" : "bar"}
             title={caption({ month, count })}
+            aria-label={caption({ month, count })}
+            aria-pressed={month === view.month}
             data-label={axisLabel(months, index)}
             onClick={() => go({ month: month === view.month ? "" : month })}
           >

@@ -61,10 +61,12 @@ function InboxRow({ item }: { item: ShownItem }) {
       handle={handle}
       createdAt={item.createdAt}
     >
-      <p class="context">
-        <Icon name={item.kind === "dm" ? "lock" : "mentions"} />
-        <bdi>{item.title}</bdi>
-      </p>
+      {item.kind === "dm" && (
+        <p class="context">
+          <Icon name="lock" />
+          <bdi>{item.title}</bdi>
+        </p>
+      )}
       <PostText text={text} />
       {reasons.length > 0 && (
         <ul class="reasons" aria-label="Why it ranks here">

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { usePage } from "../context.ts";
 import { TABS } from "../tabs.ts";
 import { START } from "../view.ts";
@@ -7,7 +7,7 @@ import { Icon } from "./icon.tsx";
 export function SearchBox() {
   const { view, go } = usePage();
   const [typed, setTyped] = useState(view.q);
-  useEffect(() => setTyped(view.q), [view.q, view.tab]);
+  useLayoutEffect(() => setTyped(view.q), [view.q, view.tab]);
 
   const search = (q: string) => go(q ? { q } : { q, all: START.all, sort: START.sort });
 
