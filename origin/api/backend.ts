@@ -54,10 +54,7 @@ export function createBackend(home: Home, env: NodeJS.ProcessEnv): OriginBackend
     });
 
   const report: OriginBackend["report"] = (period, useModel) =>
-    run(
-      ["digest", period],
-      useModel ? {} : { OPENAI_API_KEY: undefined, OPENAI_BASE_URL: undefined },
-    );
+    run(["digest", period], useModel ? {} : { OPENAI_API_KEY: undefined });
 
   async function status(): Promise<BirdclawStatusInfo> {
     const known = { version: VERSION, home: home.rootDir, transport: await transportStatus(env) };

@@ -39,9 +39,9 @@ test("an answer that is not a list is an error, and not an empty archive", () =>
   expect(() => parseInboxItems([])).toThrow("no list");
 });
 
-test("any rows at all give well-formed results", () => {
+test("any rows at all give well-formed results", async () => {
   const row = fc.record({ id: fc.jsonValue(), text: fc.jsonValue(), author: fc.jsonValue() });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.oneof(row, fc.jsonValue())), (rows) =>
       [...parseTweets(rows), ...parseInboxItems({ items: rows })].every(
         ({ id, text }) => typeof id === "string" && typeof text === "string",

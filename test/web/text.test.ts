@@ -10,7 +10,7 @@ const linksIn = (text) =>
   segments(text).flatMap((segment) => (segment.href ? textOf(segment) : []));
 
 describe("a post's text", () => {
-  test("loses and gains nothing, wherever links and matches fall", () => {
+  test("loses and gains nothing, wherever links and matches fall", async () => {
     const piece = fc.constantFrom(
       "https://",
       "a.example/",
@@ -23,7 +23,7 @@ describe("a post's text", () => {
       "\u202e",
     );
     const range = fc.record({ start: fc.nat(40), end: fc.nat(40) });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.string({ unit: piece }), fc.array(range), (text, matches) => {
         expect(segments(text, matches).map(textOf).join("")).toBe(text);
       }),

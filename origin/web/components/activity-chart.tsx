@@ -31,7 +31,11 @@ export function ActivityChart({ explorer, listing }: { explorer: Explorer; listi
     <section class="card chart" aria-label="Posts per month">
       <div class="chart-head">
         <h2>{view.q ? "All posts per month" : "Posts per month"}</h2>
-        {isSteep && <span class="scale">square-root scale</span>}
+        {isSteep && (
+          <abbr class="scale" title="Heights are square roots, so that quiet months show">
+            √ scale
+          </abbr>
+        )}
         <select
           aria-label="Month"
           value={view.month}

@@ -15,11 +15,11 @@ const MEDIA_NAMES: Record<Media["type"], string> = {
 
 interface Props {
   post: ShownPost;
-  /** In a thread the parent is on the page already, and `anchor` is the post that was asked for. */
-  place?: "list" | "thread" | "anchor";
+  /** Its place in an open thread: the post that was asked for, and the one just above. */
+  thread?: { anchorId: string; aboveId: string | undefined };
 }
 
-export function PostRow({ post, place = "list" }: Props) {
+export function PostRow({ post, thread }: Props) {
   const { id, text, authorHandle, details } = post;
   const media = details?.media ?? [];
   return (
@@ -27,7 +27,7 @@ export function PostRow({ post, place = "list" }: Props) {
       name={post.authorName}
       handle={authorHandle}
       createdAt={post.createdAt}
-      isCurrent={place === "anchor"}
+      isCurrent={id === thread?.anchorId}
     >
       {details?.isRepost && (
         <p class="context">
@@ -35,7 +35,9 @@ export function PostRow({ post, place = "list" }: Props) {
           Reposted
         </p>
       )}
-      {place === "list" && details?.replyToId && <ReplyContext parent={details.replyToTweet} />}
+      {details?.replyToId && details.replyToId !== thread?.aboveId && (
+        <ReplyContext parent={details.replyToTweet} />
+      )}
       {text !== "" && <PostText text={text} matches={post.matches} />}
       {text === "" && media.length === 0 && (
         <p class="missing">The archive has no text for this post.</p>
@@ -54,7 +56,7 @@ export function PostRow({ post, place = "list" }: Props) {
         )}
         <span class="actions">
           <AskButton about={`post in my X archive (id ${id})`} handle={authorHandle} text={text} />
-          {place === "list" && <ThreadLink postId={id} />}
+          {!thread && <ThreadLink postId={id} />}
           <OutsideLink class="action" href={post.url}>
             On X
             <Icon name="outside" />

@@ -35,9 +35,16 @@ export function Shell() {
     );
   }
   const { status, overview } = latest(loaded) ?? {};
+  if (status?.installed && status.message !== null) {
+    return (
+      <Alone>
+        <Failure error={status.message} />
+      </Alone>
+    );
+  }
   // With a transport, Sync can fill an empty database, so the tabs are of use.
   const isBare = overview?.account === null && !status?.transport?.installed;
-  if (status && (!status.installed || status.message !== null || isBare)) {
+  if (status && (!status.installed || isBare)) {
     return (
       <Alone>
         <Setup reason={status.message} />

@@ -43,11 +43,11 @@ export function ThreadSheet({ explorer }: { explorer: Explorer }) {
           {({ anchorId, posts, truncated }) => (
             <>
               <div class="thread">
-                {posts.map((post) => (
+                {posts.map((post, index) => (
                   <PostRow
                     key={post.id}
                     post={post}
-                    place={post.id === anchorId ? "anchor" : "thread"}
+                    thread={{ anchorId, aboveId: posts[index - 1]?.id }}
                   />
                 ))}
               </div>

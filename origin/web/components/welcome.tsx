@@ -7,7 +7,7 @@ import { LOCKED } from "../data/request.ts";
 import { Advice, Message } from "./states.tsx";
 
 const STEPS = [
-  ["Bring in your export from X", "birdgate import archive twitter.zip"],
+  ["Bring in your export from X", "birdgate import archive PATH"],
   ["Or carry over birdclaw’s database", "birdgate import birdclaw"],
   ["Or look around an invented account", "birdgate init --demo"],
 ];
@@ -17,7 +17,7 @@ export function Setup({ reason }: { reason: string | null }) {
   return (
     <Message icon="logo" title="Set up your archive">
       {reason && (
-        <p>
+        <p class="hint">
           <Advice text={reason} />
         </p>
       )}
@@ -61,7 +61,7 @@ export function Unlock({ explorer }: { explorer: Explorer }) {
           type="password"
           aria-label="Web token"
           placeholder="Web token"
-          autocomplete="current-password"
+          autocomplete="off"
           required
           pattern="\s*[!-~]+\s*"
           value={token}
