@@ -112,7 +112,7 @@ test.each([true, false])(
     const home = await importedOwn(
       [
         row(day(1), `${opening.replace("&", "&amp;")}…`),
-        row(noteTweet.noteTweetId, `${opening} here`),
+        row(noteTweet.noteTweetId, `${opening} here`, { created_at: noteTweet.createdAt }),
       ],
       has && { tweet_revisions: [revision] },
     );

@@ -27,7 +27,7 @@ function chunksOf(bytes, size) {
   return starts.map((start) => bytes.subarray(start, start + size));
 }
 
-test("the splitter agrees with JSON.parse, wherever the chunks end", () => {
+test("the splitter agrees with JSON.parse, wherever the chunks end", async () => {
   const property = fc.property(
     lists,
     fc.nat(2),
@@ -42,7 +42,7 @@ test("the splitter agrees with JSON.parse, wherever the chunks end", () => {
       expect(found.map((element) => element.value)).toEqual(JSON.parse(json));
     },
   );
-  fc.assert(property, { seed, numRuns: 500 });
+  await fc.assert(property, { seed, numRuns: 500 });
 });
 
 test("a file cut at any byte is refused", async () => {
