@@ -73,7 +73,7 @@ function ReplyContext({ parent }: { parent: Post | null }) {
     <p class="context">
       <Icon name="reply" />
       <span>
-        {handle ? `Reply to @${handle}` : "Reply"}
+        {handle ? `In reply to @${handle}` : parent?.text ? "In reply to" : "A reply"}
         {parent?.text && <bdi>: {parent.text}</bdi>}
       </span>
     </p>
