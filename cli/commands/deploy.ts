@@ -8,17 +8,12 @@ import { resolveHome } from "../../origin/home.ts";
 import { findAccount } from "../../origin/store/accounts.ts";
 import { withStore } from "../../origin/store/open.ts";
 import { RECONNECT_ADVICE, renderDeployPlan } from "../deploy/render.ts";
-import {
-  addReviewOptions,
-  askToProceed,
-  openSession,
-  type ReviewOptions,
-  showPlan,
-} from "../deploy/session.ts";
+import { addReviewOptions, runReviewed } from "../deploy/review.ts";
+import { openSession } from "../deploy/session.ts";
 import { accountOption, wholeNumber } from "../options.ts";
-import { note, respond } from "../output.ts";
+import { note } from "../output.ts";
 
-interface Options extends ReviewOptions {
+interface Options {
   account?: string;
   upstream?: Upstream;
   port?: number;
@@ -62,15 +57,13 @@ export function define(command: Command): void {
     .action(async (hostname: string, options: Options) => {
       const request = await readRequest(hostname, options);
       const session = openSession();
-      if (options.dryRun) {
-        const plan = await planDeploy(session, request);
-        return respond(command, { ok: true, applied: false, ...plan }, renderDeployPlan);
-      }
-      const plan = await deploy(session, request, async (proposed) => {
-        showPlan(command, renderDeployPlan(proposed));
-        if (!isIdle(proposed)) await askToProceed(options, "Carry this plan out?");
+      await runReviewed(command, {
+        plan: () => planDeploy(session, request),
+        apply: (review) => deploy(session, request, review),
+        isIdle,
+        renderPlan: renderDeployPlan,
+        renderOutcome,
       });
-      respond(command, { ok: true, applied: true, ...plan }, renderOutcome);
     });
 }
 

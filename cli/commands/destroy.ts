@@ -2,14 +2,8 @@ import type { Command } from "commander";
 import { type DestroyPlan, destroy, planDestroy } from "../../infra/deploy/destroy.ts";
 import { parseHostname } from "../../infra/deploy/input.ts";
 import { renderDestroyPlan } from "../deploy/render.ts";
-import {
-  addReviewOptions,
-  askToProceed,
-  openSession,
-  type ReviewOptions,
-  showPlan,
-} from "../deploy/session.ts";
-import { respond } from "../output.ts";
+import { addReviewOptions, runReviewed } from "../deploy/review.ts";
+import { openSession } from "../deploy/session.ts";
 
 export function define(command: Command): void {
   addReviewOptions(command)
@@ -18,18 +12,16 @@ export function define(command: Command): void {
       "after",
       "\nNeeds CLOUDFLARE_API_TOKEN, as for `deploy`. The archive is never touched.",
     )
-    .action(async (typed: string | undefined, options: ReviewOptions) => {
+    .action(async (typed: string | undefined) => {
       const hostname = typed === undefined ? undefined : parseHostname(typed);
       const session = openSession();
-      if (options.dryRun) {
-        const plan = await planDestroy(session, hostname);
-        return respond(command, { ok: true, applied: false, ...plan }, renderDestroyPlan);
-      }
-      const plan = await destroy(session, hostname, async (proposed) => {
-        showPlan(command, renderDestroyPlan(proposed));
-        if (!isIdle(proposed)) await askToProceed(options, `Remove ${proposed.hostname}?`);
+      await runReviewed(command, {
+        plan: () => planDestroy(session, hostname),
+        apply: (review) => destroy(session, hostname, review),
+        isIdle,
+        renderPlan: renderDestroyPlan,
+        renderOutcome,
       });
-      respond(command, { ok: true, applied: true, ...plan }, renderOutcome);
     });
 }
 

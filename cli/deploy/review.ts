@@ -1,0 +1,47 @@
+/** Plan, ask, apply: what `deploy` and `destroy` share. */
+import type { Command } from "commander";
+import { BirdgateError } from "../../contract/errors.ts";
+import type { Review } from "../../infra/deploy/session.ts";
+import { respond, wantsJson } from "../output.ts";
+
+export interface PlannedWork<Plan> {
+  plan(): Promise<Plan>;
+  apply(review: Review<Plan>): Promise<Plan>;
+  /** True when there is nothing to ask about. */
+  isIdle(plan: Plan): boolean;
+  renderPlan(plan: Plan): string;
+  renderOutcome(plan: Plan): string;
+}
+
+export function addReviewOptions(command: Command): Command {
+  return command
+    .option("--dry-run", "print the plan, and change nothing")
+    .option("-y, --yes", "carry the plan out without asking");
+}
+
+export async function runReviewed<Plan>(command: Command, work: PlannedWork<Plan>): Promise<void> {
+  const { dryRun, yes } = command.opts<{ dryRun?: boolean; yes?: boolean }>();
+  if (dryRun) {
+    return respond(command, { ok: true, applied: false, ...(await work.plan()) }, work.renderPlan);
+  }
+  const done = await work.apply(async (plan) => {
+    // Shown with `--json` and `--yes` too, so that its warnings always come before its changes.
+    (wantsJson(command) ? process.stderr : process.stdout).write(`${work.renderPlan(plan)}\n\n`);
+    if (!yes && !work.isIdle(plan)) await askToProceed();
+  });
+  respond(command, { ok: true, applied: true, ...done }, work.renderOutcome);
+}
+
+/** Returns only on a yes, so that a script cannot take a declined plan for a finished one. */
+async function askToProceed(): Promise<void> {
+  if (!process.stdin.isTTY) {
+    throw new BirdgateError(
+      "confirmation_needed",
+      "Nothing was changed, since there is no terminal to ask in. Add --yes to carry the plan out.",
+    );
+  }
+  const { confirm } = await import("@clack/prompts");
+  const message = "Carry this plan out?";
+  const answer = await confirm({ message, initialValue: false, output: process.stderr });
+  if (answer !== true) throw new BirdgateError("declined", "Nothing was changed.");
+}
