@@ -9,7 +9,9 @@ import { text } from "node:stream/consumers";
 import { stripVTControlCharacters } from "node:util";
 import { BirdgateError, errorMessage } from "../../contract/errors.ts";
 import type { SyncProgram } from "../../contract/triage.ts";
+import { excerpt } from "../triage/excerpt.ts";
 
+const MAX_DETAIL_LENGTH = 200;
 const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
 /** Our tokens and keys are none of another program's business. */
 const OWN_SETTINGS = /^(BIRDCLAW|BIRDGATE|OPENAI|CLOUDFLARE|TUNNEL)_/;
@@ -79,6 +81,8 @@ async function runInto(stdout: number, program: Program, args: string[], timeout
   const child = spawn(program.path, args, {
     env: program.env,
     stdio: ["ignore", stdout, "pipe"],
+    // In its own process group, Ctrl-C cannot take a page from us that X has already billed.
+    detached: process.platform !== "win32",
     signal,
     killSignal: "SIGKILL",
   });
@@ -95,4 +99,9 @@ async function runInto(stdout: number, program: Program, args: string[], timeout
       : `could not be started (${errorMessage(cause)}). Install it again.`;
     throw new BirdgateError("transport_failed", `${program.name} ${problem}`, { cause });
   }
+}
+
+/** A program's or X's own words, short enough for one of our messages. */
+export function brief(detail = ""): string {
+  return excerpt(detail, MAX_DETAIL_LENGTH) || "no reason given";
 }

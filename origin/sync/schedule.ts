@@ -10,6 +10,8 @@ const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000
 const MIN_INTERVAL_MS = 60_000;
 /** X keeps the home timeline for seven days. */
 const MAX_INTERVAL_MS = 7 * 86_400_000;
+/** How long a stopped run has to store the page on its way. */
+const STOP_GRACE_MS = 5000;
 
 /** The value of `--sync-every`, such as `30m`, `2h` or `1d`, in milliseconds. */
 export function parseSyncInterval(text: string): number {
@@ -62,7 +64,10 @@ async function repeat(options: ScheduleOptions, signal: AbortSignal): Promise<vo
 function syncOnce({ home, env = process.env }: ScheduleOptions, signal: AbortSignal) {
   const cli = fileURLToPath(import.meta.resolve("#package/dist/birdgate.js"));
   return new Promise<string>((resolve) => {
-    const stop = () => child.kill();
+    const stop = () => {
+      child.kill();
+      setTimeout(() => child.kill("SIGKILL"), STOP_GRACE_MS).unref();
+    };
     const child = execFile(
       process.execPath,
       [cli, "sync", "all", "--json"],
@@ -83,7 +88,7 @@ function describeRun(stdout: string, ending: unknown): string {
   } catch {
     return `Sync ended (${ending}) without a report. Run \`birdgate sync all\` to see why.`;
   }
-  if (!answer.ok) return `Sync failed: ${answer.error}`;
+  if (!answer.ok) return `Sync failed: ${answer.error.replaceAll("\n", " ")}`;
   const rest = answer.partial ? "; the next run fetches more" : "";
   return [`Sync read ${answer.count}, ${answer.added} new${rest}.`, ...answer.warnings].join(" ");
 }

@@ -1,0 +1,95 @@
+import { Argument, type Command, Option } from "commander";
+import { BirdgateError } from "../../contract/errors.ts";
+import {
+  type CollectionSync,
+  SYNC_COLLECTIONS,
+  SYNC_MODES,
+  type SyncMode,
+  type SyncReport,
+} from "../../contract/triage.ts";
+import { resolveHome } from "../../origin/home.ts";
+import { sync } from "../../origin/sync/sync.ts";
+import { accountOption, wholeNumber } from "../options.ts";
+import { note, respond, wantsJson } from "../output.ts";
+import { counted, grouped, printableLine } from "../terminal.ts";
+
+const DEFAULT_PAGES = 3;
+const MAX_PAGE_SIZE = 100;
+
+interface Flags {
+  mode: SyncMode;
+  limit: number;
+  maxPages: number;
+  all?: boolean;
+  account?: string;
+}
+
+export function define(command: Command): void {
+  command
+    .addArgument(
+      new Argument("<collection>", "what to fetch").choices([...SYNC_COLLECTIONS, "all"]),
+    )
+    .addOption(
+      new Option("--mode <program>", "auto is xurl if it is signed in, else bird")
+        .choices(SYNC_MODES)
+        .default("auto"),
+    )
+    .option("--max-pages <n>", "pages to read of each collection", wholeNumber(1), DEFAULT_PAGES)
+    .option("--all", "read until nothing is left, or up to a --max-pages that you give")
+    .option("--limit <n>", "posts on a page", wholeNumber(1, MAX_PAGE_SIZE), MAX_PAGE_SIZE)
+    .addOption(accountOption())
+    // Scripts written for birdclaw pass these to ask for what we always do.
+    .addOption(new Option("--refresh").hideHelp())
+    .addOption(new Option("--early-stop").hideHelp())
+    .addHelpText(
+      "after",
+      "\nX bills for each post that it returns. A run that stops early goes on from there the next time.",
+    )
+    .action(async (kind: SyncReport["kind"], flags: Flags) => {
+      const isUnbounded = flags.all && command.getOptionValueSource("maxPages") === "default";
+      const report = await sync(resolveHome(), {
+        kind,
+        mode: flags.mode,
+        account: flags.account,
+        pageSize: flags.limit,
+        maxPages: isUnbounded ? Number.POSITIVE_INFINITY : flags.maxPages,
+        env: process.env,
+        signal: stopSignal(),
+        onProgress: (progress) => {
+          if (progress.partial && !wantsJson(command)) note(`${describe(progress)} so far…`);
+        },
+      });
+      for (const warning of report.warnings) note(warning);
+      respond(command, report, render);
+    });
+}
+
+/** The first signal lets the page on its way be stored, since X bills for it. A second ends us. */
+function stopSignal(): AbortSignal {
+  const stopping = new AbortController();
+  const signals = ["SIGINT", "SIGTERM"];
+  const stop = () => {
+    for (const signal of signals) process.off(signal, stop);
+    note("Stopping after this page.");
+    stopping.abort(new BirdgateError("interrupted", "The sync was stopped."));
+  };
+  for (const signal of signals) process.on(signal, stop);
+  return stopping.signal;
+}
+
+function describe({ kind, count, added }: CollectionSync): string {
+  return `${kind}: read ${counted(count, kind === "dms" ? "message" : "post")}, ${grouped(added)} new`;
+}
+
+function render(report: SyncReport): string {
+  return [
+    `Synced ${printableLine(report.accountHandle)} through ${report.source}.`,
+    ...report.collections.map(
+      (each) => `  ${describe(each)}${each.partial ? ", more to come" : ""}`,
+    ),
+    report.related > 0 && `${counted(report.related, "related post")} came along.`,
+    report.partial && "Run it again to go on, or add --all to fetch the rest at once.",
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

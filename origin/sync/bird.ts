@@ -1,0 +1,99 @@
+import { BirdgateError } from "../../contract/errors.ts";
+import type { SyncCollection } from "../../contract/triage.ts";
+import { fieldsOf, idOf, parseJson, textOf } from "../archive/fields.ts";
+import { readBirdMessages, readBirdPosts } from "./bird-records.ts";
+import type { Client, Contents } from "./client.ts";
+import { brief, type Outcome, type Program, runProgram } from "./program.ts";
+
+/** One call can be many requests, since bird pages by itself. */
+const CALL_TIMEOUT_MS = 300_000;
+
+const COMMANDS: Record<SyncCollection, (handle: string) => string[]> = {
+  timeline: () => ["home", "--following"],
+  mentions: () => ["mentions"],
+  authored: (handle) => ["search", `from:${handle}`],
+  likes: () => ["likes"],
+  bookmarks: () => ["bookmarks"],
+  dms: () => ["dms"],
+};
+
+export function createBirdClient(bird: Program): Client {
+  const run = (args: string[]) => runProgram(bird, args, CALL_TIMEOUT_MS);
+
+  async function read(collection: SyncCollection, args: string[]): Promise<Contents> {
+    // Only the full form has expanded links, and older releases lack it.
+    let outcome = collection === "dms" ? undefined : await run([...args, "--json-full"]);
+    if (!outcome || (!outcome.succeeded && outcome.stderr.includes("--json-full"))) {
+      outcome = await run([...args, "--json"]);
+    }
+    if (!outcome.succeeded) throw failureOf(outcome);
+
+    const body = parseJson(outcome.stdout) ?? parseJson(escapeControls(outcome.stdout));
+    const fields = fieldsOf(body);
+    if (fields.success === false) throw failureOf({ stderr: textOf(fields.error) ?? "" });
+    if (collection === "dms") {
+      if (Array.isArray(fields.conversations)) return readBirdMessages(fields, Date.now());
+    } else {
+      const posts = fields.tweets ?? body;
+      if (Array.isArray(posts)) return readBirdPosts(posts, collection, Date.now());
+    }
+    throw unexpectedOutput(args[0]);
+  }
+
+  return {
+    program: "bird",
+
+    async whoami() {
+      const outcome = await run(["whoami"]);
+      if (!outcome.succeeded) throw failureOf(outcome);
+      // The id has a line of its own, apart from the display name, which may hold anything.
+      const [, handle] = /@(\w+)/.exec(outcome.stdout) ?? [];
+      const userId = idOf(/^[^@\d\n]*(\d+)\s*$/m.exec(outcome.stdout)?.[1]);
+      if (!handle || !userId) throw unexpectedOutput("whoami");
+      return { userId, handle, observedAt: Date.now() };
+    },
+
+    feed: (collection, user) => ({
+      minSize: 1,
+      maxSize: 100,
+      // bird cannot resume a list, so the token is a depth, and each page reads twice as deep.
+      async read({ size, token }) {
+        const depth = Number(token ?? 0);
+        const count = depth + Math.max(depth, size);
+        const args = [...COMMANDS[collection](user.handle), "-n", String(count)];
+        const contents = await read(collection, args);
+        const isFull = contents.ids.length + contents.unreadable >= count;
+        return { ...contents, fromTop: true, nextToken: isFull ? String(count) : undefined };
+      },
+    }),
+  };
+}
+
+/** bird can leave raw control characters inside strings. */
+function escapeControls(json: string): string {
+  return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"/gs, (string) =>
+    string.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1)),
+  );
+}
+
+function failureOf({ stderr }: Pick<Outcome, "stderr">): BirdgateError {
+  // The lines before the last say where bird looked for cookies.
+  const reason = stderr.trim().split("\n").at(-1) ?? "";
+  if (/\b429\b|rate limit/i.test(reason)) {
+    return new BirdgateError("rate_limited", "X's rate limit was reached. Try again later.");
+  }
+  if (/\b401\b|credentials/i.test(reason)) {
+    return new BirdgateError(
+      "signed_out",
+      "bird is not signed in. Sign in to x.com in your browser, then run `bird whoami`.",
+    );
+  }
+  return new BirdgateError("transport_failed", `bird failed: ${brief(reason)}`);
+}
+
+function unexpectedOutput(command: string | undefined): BirdgateError {
+  return new BirdgateError(
+    "bad_output",
+    `\`bird ${command}\` printed something that birdgate cannot read. Run it to see what.`,
+  );
+}

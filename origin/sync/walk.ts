@@ -1,0 +1,126 @@
+/** Reads one collection a page at a time. A page and its cursor are committed together. */
+import { errorCode } from "../../contract/errors.ts";
+import type { CollectionSync, SyncCollection } from "../../contract/triage.ts";
+import type { Account } from "../store/accounts.ts";
+import type { Store } from "../store/open.ts";
+import type { ProfileRecord, StoreRecord } from "../store/records.ts";
+import { hasSynced, loadCursor, newestId, saveCursor } from "../store/sync-cursors.ts";
+import { type Writer, write } from "../store/writer.ts";
+import type { Client, Feed, Page, PageRequest } from "./client.ts";
+import { advance, beginRun, type Cursor, type Gap, nextRequest, parseCursor } from "./cursor.ts";
+
+/** X may send an empty page with a token, but not for ever. */
+const MAX_EMPTY_PAGES_IN_A_ROW = 20;
+
+export interface Run {
+  store: Store;
+  account: Account;
+  client: Client;
+  user: ProfileRecord;
+  pageSize: number;
+  /** May be infinite. */
+  maxPages: number;
+  /** Ends the run once the page on its way has been stored. */
+  signal: AbortSignal;
+}
+
+/** What one committed page adds to the report. */
+export interface PageReport extends Omit<CollectionSync, "kind" | "pages"> {
+  unreadable: number;
+}
+
+export async function* walk(run: Run, collection: SyncCollection): AsyncGenerator<PageReport> {
+  const { store, account } = run;
+  const { program } = run.client;
+  const feed = run.client.feed(collection, run.user);
+  const fullSize = clamp(run.pageSize, feed.minSize, feed.maxSize);
+  let cursor = startingCursor(store, account, collection);
+  const savedTokens = new Set(cursor.gaps.map(({ resume }) => resume?.token));
+  // In items rather than pages, so that small pages do not use it up.
+  let allowance = run.maxPages * fullSize;
+  let emptyPages = 0;
+
+  // The lock comes first: a page that we then could not store would be paid for and lost.
+  const buy = (request: PageRequest) =>
+    write(store, async (writer) => {
+      const page = await feed.read(request);
+      const { count, added } = storePage(writer, account, collection, page);
+      const next = advance(cursor, { collection, program, request, page, added });
+      saveCursor(store, account, collection, JSON.stringify(next));
+      return { page, count, added: added.size, next };
+    });
+
+  for (let [gap] = cursor.gaps; gap && allowance > 0; [gap] = cursor.gaps) {
+    run.signal.throwIfAborted();
+    const size = clamp(sizeFor(gap, feed), feed.minSize, Math.min(fullSize, allowance));
+    const request = nextRequest(gap, program, size);
+    const bought = await buy(request).catch((error: unknown) => {
+      const isSaved = request.token !== undefined && savedTokens.delete(request.token);
+      if (!isSaved || errorCode(error) !== "request_refused") throw error;
+    });
+    if (!bought) {
+      // The token has expired. The gap still knows its bounds, and is approached afresh.
+      cursor = { ...cursor, gaps: cursor.gaps.with(0, { ...gap, resume: undefined }) };
+      continue;
+    }
+
+    const { page, count, added, next } = bought;
+    // A page that closes a gap costs only what it added, or a one-page run would spend itself on
+    // finding nothing new and never reach an older gap.
+    allowance -= next.gaps.length < cursor.gaps.length ? added : size;
+    cursor = next;
+    const { related, unreadable } = page;
+    yield { count, added, related, unreadable, partial: cursor.gaps.length > 0 };
+
+    emptyPages = page.ids.length === 0 ? emptyPages + 1 : 0;
+    const isCircling = page.nextToken !== undefined && page.nextToken === request.token;
+    if (isCircling || emptyPages >= MAX_EMPTY_PAGES_IN_A_ROW) return;
+  }
+}
+
+function startingCursor(store: Store, account: Account, collection: SyncCollection): Cursor {
+  const saved = loadCursor(store, account, collection);
+  const cursor: Cursor = saved === undefined ? { gaps: [] } : parseCursor(saved);
+  // Own posts also arrive with other collections, and then say nothing about those before them.
+  if (collection !== "authored" || !hasSynced(store, account)) {
+    cursor.newestId ??= newestId(store, account, collection, "all");
+  }
+  const isExported = collection === "authored" || collection === "dms";
+  return beginRun(
+    cursor,
+    isExported ? newestId(store, account, collection, "exported") : undefined,
+  );
+}
+
+function sizeFor(gap: Gap, { growth, maxSize }: Feed): number {
+  return growth && gap.sinceId ? Math.ceil(gap.read * growth) : maxSize;
+}
+
+function storePage(writer: Writer, account: Account, collection: SyncCollection, page: Page) {
+  const added = new Set<string>();
+  let count = page.unreadable;
+  for (const record of page.records) {
+    const outcome = writer.put(account, "sync", record);
+    const id = itemId(record, collection);
+    if (id) count += 1;
+    if (id && outcome === "added") added.add(id);
+  }
+  // However the owner's answer reaches us, it clears what it answers.
+  for (const record of page.records) {
+    if (record.kind !== "tweet" || record.tweet.isRepost) continue;
+    if (record.tweet.authorId !== account.userId) continue;
+    writer.put(account, "sync", { ...record, collection: "authored" });
+  }
+  return { count, added };
+}
+
+/** The record's id, if it is one of the collection's own items. */
+function itemId(record: StoreRecord, collection: SyncCollection): string | undefined {
+  if (record.kind === "message") return record.message.id;
+  return record.kind === "tweet" && record.collection === collection ? record.tweet.id : undefined;
+}
+
+/** Where the two bounds conflict, `min` wins: X refuses a smaller page. */
+function clamp(value: number, min: number, max: number): number {
+  return Math.max(min, Math.min(value, max));
+}

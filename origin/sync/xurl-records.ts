@@ -1,0 +1,180 @@
+/**
+ * X's API answers as records. A page is paid for by the time we read it, so an odd field costs
+ * only that field. X is renaming `tweet` to `post`, and both spellings are read.
+ */
+import type { Media } from "../../contract/tweets.ts";
+import {
+  countOf,
+  type Fields,
+  fieldsOf,
+  handleOf,
+  idOf,
+  idsOf,
+  listOf,
+  objectsOf,
+  textOf,
+  timeOf,
+} from "../archive/fields.ts";
+import { type Link, linkTargets, readableText, splitRepost } from "../archive/text.ts";
+import type { Collection, ProfileRecord, StoreRecord, TweetRecord } from "../store/records.ts";
+import { type Contents, conversationOf, mediaType } from "./client.ts";
+
+export function readUser(user: Fields, observedAt: number): ProfileRecord | undefined {
+  const userId = idOf(user.id);
+  const handle = handleOf(user.username);
+  if (!userId || !handle) return undefined;
+  return {
+    userId,
+    handle,
+    displayName: textOf(user.name),
+    bio: textOf(user.description),
+    followersCount: countOf(fieldsOf(user.public_metrics).followers_count),
+    observedAt,
+  };
+}
+
+export function readPosts(body: Fields, collection: Collection, observedAt: number): Contents {
+  const includes = fieldsOf(body.includes);
+  const included = objectsOf(includes.tweets ?? includes.posts);
+  const profiles = readProfiles(includes, observedAt);
+  const page: PageIndex = {
+    // A post that is also on the page need not be included again.
+    posts: new Map([...included, ...objectsOf(body.data)].map((post) => [post.id, post])),
+    media: new Map(objectsOf(includes.media).map((media) => [media.media_key, media])),
+    handles: new Map(profiles.map(({ userId, handle }) => [userId, handle])),
+    observedAt,
+  };
+  const items = objectsOf(body.data).flatMap((post) => readItem(post, page) ?? []);
+  // The original of a repost is left out, since the repost holds its text.
+  const wanted = new Set(items.flatMap(({ replyToId, quotedId }) => [replyToId, quotedId]));
+  const context = included
+    .filter((post) => wanted.has(idOf(post.id)))
+    .flatMap((post) => readItem(post, page) ?? []);
+  return {
+    ids: items.map(({ id }) => id),
+    records: [
+      ...profiles.map((profile): StoreRecord => ({ kind: "profile", profile })),
+      ...context.map((tweet): StoreRecord => ({ kind: "tweet", tweet, collection: "context" })),
+      ...items.map((tweet): StoreRecord => ({ kind: "tweet", tweet, collection })),
+    ],
+    related: included.length,
+    unreadable: listOf(body.data).length - items.length,
+  };
+}
+
+export function readMessages(body: Fields, observedAt: number): Contents {
+  const profiles = readProfiles(fieldsOf(body.includes), observedAt);
+  const records = profiles.map((profile): StoreRecord => ({ kind: "profile", profile }));
+  const ids: string[] = [];
+  let unreadable = 0;
+  for (const event of listOf(body.data).map((value) => fieldsOf(value))) {
+    if ((event.event_type ?? "MessageCreate") !== "MessageCreate") continue;
+    const id = idOf(event.id);
+    const senderId = idOf(event.sender_id);
+    const conversationId = textOf(event.dm_conversation_id);
+    if (!id || !senderId || !conversationId) {
+      unreadable += 1;
+      continue;
+    }
+    ids.push(id);
+    const message = {
+      id,
+      conversationId,
+      senderId,
+      text: readableText(textOf(event.text) ?? "", linksIn(event)),
+      createdAt: timeOf(event.created_at),
+      mediaCount: mediaKeysOf(event).length,
+      observedAt,
+    };
+    const people = [senderId, ...idsOf(event.participant_ids)];
+    records.push(conversationOf(conversationId, people, observedAt), { kind: "message", message });
+  }
+  return { ids, records, related: 0, unreadable };
+}
+
+interface PageIndex {
+  posts: Map<unknown, Fields>;
+  media: Map<unknown, Fields>;
+  handles: Map<unknown, string>;
+  observedAt: number;
+}
+
+function readProfiles(includes: Fields, observedAt: number): ProfileRecord[] {
+  return objectsOf(includes.users).flatMap((user) => readUser(user, observedAt) ?? []);
+}
+
+function readItem(post: Fields, page: PageIndex): TweetRecord | undefined {
+  const id = idOf(post.id);
+  if (!id) return undefined;
+  const identity = { id, createdAt: timeOf(post.created_at), observedAt: page.observedAt };
+  const originalId = referenceOf(post, "retweeted") ?? referenceOf(post, "reposted");
+  if (originalId) return { ...identity, ...repostOf(post, originalId, page), isRepost: true };
+
+  const replyToUserId = idOf(post.in_reply_to_user_id);
+  const mentioned = objectsOf(fieldsOf(post.entities).mentions);
+  const addressee = replyToUserId && mentioned.find((person) => person.id === replyToUserId);
+  return {
+    ...identity,
+    ...contentOf(post, page),
+    replyToId: referenceOf(post, "replied_to"),
+    replyToUserId,
+    replyToHandle: page.handles.get(replyToUserId) ?? handleOf(fieldsOf(addressee).username),
+    editChain: idsOf(post.edit_history_tweet_ids ?? post.edit_history_post_ids),
+  };
+}
+
+/** A repost takes its original's content, but not its parent: reposting a reply answers nothing. */
+function repostOf(post: Fields, originalId: string, page: PageIndex) {
+  const original = page.posts.get(originalId);
+  if (original) return contentOf(original, page);
+  const { text, urls } = contentOf(post, page);
+  const repost = splitRepost(text);
+  return {
+    text: repost?.text ?? text,
+    fidelity: "standard" as const,
+    authorHandle: repost?.handle,
+    urls,
+  };
+}
+
+function contentOf(post: Fields, page: PageIndex) {
+  // Of a long post, `text` is only the beginning.
+  const note = fieldsOf(post.note_tweet ?? post.note_post);
+  const links = [...linksIn(note), ...linksIn(post)];
+  const article = fieldsOf(post.article);
+  const text = readableText(textOf(note.text) ?? textOf(post.text) ?? "", links);
+  const metrics = fieldsOf(post.public_metrics);
+  return {
+    text: [textOf(article.title), textOf(article.plain_text), text].filter(Boolean).join("\n\n"),
+    fidelity: textOf(post.text) ? ("complete" as const) : ("none" as const),
+    authorId: idOf(post.author_id),
+    authorHandle: page.handles.get(post.author_id),
+    quotedId: referenceOf(post, "quoted"),
+    likeCount: countOf(metrics.like_count),
+    repostCount: countOf(metrics.retweet_count ?? metrics.repost_count),
+    urls: linkTargets(links).filter((url) => text.includes(url)),
+    media: mediaKeysOf(post).flatMap((key) => mediaOf(fieldsOf(page.media.get(key)))),
+  };
+}
+
+function referenceOf(post: Fields, type: string): string | undefined {
+  const references = objectsOf(post.referenced_tweets ?? post.referenced_posts);
+  return idOf(references.find((reference) => reference.type === type)?.id);
+}
+
+function linksIn(holder: Fields): Link[] {
+  return objectsOf(fieldsOf(holder.entities).urls).flatMap((link) => {
+    const short = textOf(link.url);
+    const target = link.media_key ? "" : textOf(link.expanded_url);
+    return short && target !== undefined ? [{ short, target }] : [];
+  });
+}
+
+function mediaKeysOf(holder: Fields): readonly unknown[] {
+  return listOf(fieldsOf(holder.attachments).media_keys);
+}
+
+function mediaOf(media: Fields): Media[] {
+  const url = textOf(media.url) ?? textOf(media.preview_image_url);
+  return url ? [{ type: mediaType(media.type), url, altText: textOf(media.alt_text) }] : [];
+}

@@ -1,0 +1,33 @@
+import { homeAt } from "../../origin/home.ts";
+import { withStore } from "../../origin/store/open.ts";
+import { sync } from "../../origin/sync/sync.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { createX } from "../support/x/stand-in.ts";
+
+/** An empty home, and an X to sync it from. */
+export async function setUp(options) {
+  const x = await createX(options);
+  const home = homeAt(scratchFolder());
+  const signal = new AbortController().signal;
+  const defaults = { mode: "auto", pageSize: 100, maxPages: 3, env: x.env, signal };
+  return {
+    x,
+    home,
+    run: (kind, flags = {}) => sync(home, { ...defaults, kind, ...flags }),
+    held: (collection) => heldIds(home, collection),
+  };
+}
+
+/** Sorted. */
+export function heldIds(home, collection) {
+  const sql =
+    collection === "dms"
+      ? "SELECT id FROM dm_messages ORDER BY 1"
+      : `SELECT tweet_id FROM holdings WHERE collection = '${collection}' ORDER BY 1`;
+  return withStore(home.dbPath, "read", (store) => store.prepare(sql).pluck().all().map(String));
+}
+
+/** How many items X has billed for again. */
+export function boughtTwice(x) {
+  return x.billed.length - new Set(x.billed).size;
+}
