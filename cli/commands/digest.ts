@@ -1,0 +1,51 @@
+import { Argument, type Command, Option } from "commander";
+import { DIGEST_PERIODS, type DigestPeriod } from "../../contract/triage.ts";
+import { writeDigest } from "../../origin/triage/digest.ts";
+import { accountOption } from "../options.ts";
+import { note, respond, wantsJson } from "../output.ts";
+import { readAccount } from "../reading.ts";
+import { printable } from "../terminal.ts";
+
+interface Flags {
+  includeDms?: boolean;
+  markdown?: boolean;
+  model?: string;
+  language?: string;
+  account?: string;
+}
+
+export function define(command: Command): void {
+  command
+    .addArgument(new Argument("[period]", "in local time").choices(DIGEST_PERIODS).default("today"))
+    .option(
+      "--include-dms",
+      "cover direct messages too, and send them to the model if there is one",
+    )
+    .option("--markdown", "print Markdown rather than plain text")
+    .option("--model <name>", "the model to ask, if OPENAI_API_KEY is set")
+    .option("--language <name>", "the language in which the model writes")
+    .addOption(accountOption())
+    // Scripts written for birdclaw pass these to ask for what we always do.
+    .addOption(new Option("--refresh").hideHelp())
+    .addOption(new Option("--no-live-sync").hideHelp())
+    .addHelpText(
+      "after",
+      "\nWith OPENAI_API_KEY set, the period's posts go to a model, which writes the digest. Without it, nothing leaves this machine.",
+    )
+    .action(async (period: DigestPeriod, flags: Flags) => {
+      const digest = await readAccount(flags.account, (store, account) =>
+        writeDigest(store, account, {
+          ...flags,
+          period,
+          includeDms: flags.includeDms === true,
+          env: process.env,
+          nowMs: Date.now(),
+          onSend: (model, host) => {
+            if (!wantsJson(command)) note(`Asking ${model} at ${host}…`);
+          },
+        }),
+      );
+      for (const warning of digest.warnings) note(warning);
+      respond(command, digest, () => printable(flags.markdown ? digest.markdown : digest.text));
+    });
+}

@@ -1,0 +1,117 @@
+import { errorCode, errorMessage } from "../../contract/errors.ts";
+import type { Digest, DigestPeriod } from "../../contract/triage.ts";
+import type { Account } from "../store/accounts.ts";
+import type { Store } from "../store/open.ts";
+import { countMessages, countPosts, messages, postIds, type Span } from "../store/triage-window.ts";
+import { createTweetLookup } from "../store/tweet-lookup.ts";
+import { type FindPost, sharedLinks, topConversations } from "./highlights.ts";
+import { readInbox } from "./inbox.ts";
+import { findModel } from "./model.ts";
+import { type Material, narrate } from "./narrate.ts";
+import { describeFindings } from "./prose.ts";
+
+const DEFAULT_MODEL = "gpt-5.5";
+const DAY_MS = 86_400_000;
+const MAX_POSTS = 5000;
+const MAX_MESSAGES = 500;
+const LISTED = { conversations: 5, links: 8, needsReply: 5 };
+/** Leaves out what has waited for months. */
+const MIN_INBOX_SCORE = 20;
+
+export interface DigestRequest {
+  period: DigestPeriod;
+  includeDms: boolean;
+  model?: string;
+  language?: string;
+  env: NodeJS.ProcessEnv;
+  nowMs: number;
+  /** Called just before posts leave the machine. */
+  onSend?: (model: string, host: string) => void;
+}
+
+/** Sums up what the archive holds. It never syncs, since that costs money. */
+export async function writeDigest(
+  store: Store,
+  account: Account,
+  request: DigestRequest,
+): Promise<Digest> {
+  const { period, env } = request;
+  const model = findModel(env, request.model || env.BIRDCLAW_AI_MODEL?.trim() || DEFAULT_MODEL);
+  const { material, warnings } = gather(store, account, request);
+  const { context, conversations, links, needsReply } = material;
+  const findings = { context, conversations, links, needsReply };
+  const digest = { period, ...describeFindings(findings), model: null, ...findings, warnings };
+  if (!model || material.posts.length + material.messages.length === 0) return digest;
+
+  try {
+    request.onSend?.(model.name, model.url.host);
+    return { ...digest, ...(await narrate(model, material)), model: model.name };
+  } catch (error) {
+    if (errorCode(error) !== "model_failed") throw error;
+    const warning = `This digest was made without a model: ${errorMessage(error)}`;
+    return { ...digest, warnings: [...warnings, warning] };
+  }
+}
+
+function gather(store: Store, account: Account, request: DigestRequest) {
+  const { includeDms, nowMs } = request;
+  const { label, ...span } = spanOf(request.period, nowMs);
+  const find = postFinder(store, account);
+  const ids = postIds(store, account, span, MAX_POSTS + 1);
+  const posts = ids.slice(0, MAX_POSTS).flatMap((id) => find(String(id)) ?? []);
+  const links = sharedLinks(posts);
+  const kind = includeDms ? "mixed" : "mentions";
+  const inbox = { kind, limit: LISTED.needsReply, minScore: MIN_INBOX_SCORE, nowMs } as const;
+
+  const material: Material = {
+    context: {
+      window: {
+        label,
+        since: new Date(span.sinceMs).toISOString(),
+        until: new Date(span.untilMs).toISOString(),
+      },
+      includeDms,
+      counts: {
+        home: countPosts(store, account, span, "home"),
+        mentions: countPosts(store, account, span, "mentions"),
+        authored: countPosts(store, account, span, "authored"),
+        likes: countPosts(store, account, span, "likes"),
+        bookmarks: countPosts(store, account, span, "bookmarks"),
+        dms: includeDms ? countMessages(store, account, span) : 0,
+        links: links.length,
+      },
+    },
+    conversations: topConversations(posts, find).slice(0, LISTED.conversations),
+    links: links.slice(0, LISTED.links),
+    needsReply: readInbox(store, account, inbox).items,
+    ownerHandle: account.handle,
+    posts,
+    messages: includeDms ? messages(store, account, span, MAX_MESSAGES) : [],
+    language: request.language,
+  };
+  const isCut = ids.length > MAX_POSTS;
+  return { material, warnings: isCut ? [`Only the newest ${MAX_POSTS} posts were read.`] : [] };
+}
+
+/** Days are the machine's own, so one can be 23 or 25 hours long. */
+function spanOf(period: DigestPeriod, nowMs: number): Span & { label: string } {
+  const now = new Date(nowMs);
+  const midnight = (daysAgo: number) =>
+    new Date(now.getFullYear(), now.getMonth(), now.getDate() - daysAgo).getTime();
+  return {
+    today: { label: "Today", sinceMs: midnight(0), untilMs: nowMs },
+    yesterday: { label: "Yesterday", sinceMs: midnight(1), untilMs: midnight(0) },
+    "24h": { label: "The last 24 hours", sinceMs: nowMs - DAY_MS, untilMs: nowMs },
+    week: { label: "The last 7 days", sinceMs: nowMs - 7 * DAY_MS, untilMs: nowMs },
+  }[period];
+}
+
+/** Remembers each post, since every reply in a thread leads up through the same ones. */
+function postFinder(store: Store, account: Account): FindPost {
+  const lookUp = createTweetLookup(store, account);
+  const found = new Map<string, ReturnType<FindPost>>();
+  return (id) => {
+    if (!found.has(id)) found.set(id, lookUp(BigInt(id)));
+    return found.get(id);
+  };
+}
