@@ -1,8 +1,8 @@
 import { BirdgateError, errorCode } from "../../contract/errors.ts";
-import type { Account } from "./accounts.ts";
 import { loadSqlite } from "./binding.ts";
 import { explainFailure } from "./failures.ts";
 import type { Store } from "./open.ts";
+import type { ProfileRecord } from "./records.ts";
 
 /**
  * Runs `work` as the account's only sync. The lock is SQLite's, on an empty file beside the
@@ -10,10 +10,10 @@ import type { Store } from "./open.ts";
  */
 export async function withSyncLock<T>(
   store: Store,
-  account: Account,
+  user: ProfileRecord,
   work: () => Promise<T>,
 ): Promise<T> {
-  const path = `${store.name}.sync-${account.userId}.lock`;
+  const path = `${store.name}.sync-${user.userId}.lock`;
   const Sqlite = loadSqlite();
   const lock = new Sqlite(path, { timeout: 0 });
   try {
@@ -21,7 +21,7 @@ export async function withSyncLock<T>(
   } catch (cause) {
     lock.close();
     if (errorCode(cause) !== "SQLITE_BUSY") throw explainFailure(cause, path);
-    const message = `@${account.handle} is being synced already. Try again when that has finished.`;
+    const message = `@${user.handle} is being synced already. Try again when that has finished.`;
     throw new BirdgateError("sync_running", message, { cause });
   }
   try {

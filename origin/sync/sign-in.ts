@@ -4,7 +4,6 @@ import type { SyncMode } from "../../contract/triage.ts";
 import { type Account, findAccount, listAccounts } from "../store/accounts.ts";
 import type { Store } from "../store/open.ts";
 import type { ProfileRecord } from "../store/records.ts";
-import { write } from "../store/writer.ts";
 import { createBirdClient } from "./bird.ts";
 import type { Client } from "./client.ts";
 import { findProgram, type Program } from "./program.ts";
@@ -20,7 +19,6 @@ export interface Programs {
 export interface Session {
   client: Client;
   user: ProfileRecord;
-  account: Account;
 }
 
 /** The installed programs that the mode allows. Throws if there is none. */
@@ -54,7 +52,7 @@ export async function signIn(
       `${client.program} is signed in as @${user.handle} (acct_${user.userId}), not as @${handle}${held ? ` (${held.id})` : ""}, so nothing was read. Sign in as that account, or pass --account @${user.handle} to keep the other one as well.`,
     );
   }
-  return { client, user, account: await write(store, (writer) => writer.account(user)) };
+  return { client, user };
 }
 
 /** Undefined when the sync is to create the account. */

@@ -10,6 +10,7 @@ import {
 import type { Home } from "../home.ts";
 import { withStore } from "../store/open.ts";
 import { withSyncLock } from "../store/sync-lock.ts";
+import { write } from "../store/writer.ts";
 import { findPrograms, signIn } from "./sign-in.ts";
 import { type Run, walk } from "./walk.ts";
 
@@ -29,9 +30,11 @@ export interface SyncOptions extends Pick<Run, "pageSize" | "maxPages" | "signal
 export async function sync(home: Home, options: SyncOptions): Promise<SyncReport> {
   const programs = findPrograms(options.mode, options.env);
   return withStore(home.dbPath, "create", async (store) => {
-    const session = await signIn(store, programs, options.account);
-    const run = { ...options, ...session, store };
-    return withSyncLock(store, session.account, () => syncCollections(run, options));
+    const { client, user } = await signIn(store, programs, options.account);
+    return withSyncLock(store, user, async () => {
+      const account = await write(store, (writer) => writer.account(user));
+      return syncCollections({ ...options, store, account, client, user }, options);
+    });
   });
 }
 
