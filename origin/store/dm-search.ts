@@ -82,7 +82,7 @@ export function searchMessages(
   });
   const neighbours = (order: string): ((row: MessageRow, count: number) => Message[]) => {
     const statement = store.prepare<object, MessageRow>(
-      `${MESSAGES} AND conversation_id = :conversation_id ${order} LIMIT :count`,
+      `${MESSAGES} AND conversation_id = :conversation_id ${order} LIMIT +:count`,
     );
     return (row, count) =>
       statement.all({ ...row, account: account.key, count: BigInt(count) }).map(toMessage);

@@ -86,7 +86,7 @@ export class TweetSearch {
     }
     const count = (source: string, parameters: object): number =>
       Number(
-        this.#select(`SELECT count(*) FROM (SELECT 1 ${source} LIMIT :cap)`, {
+        this.#select(`SELECT count(*) FROM (SELECT 1 ${source} LIMIT +:cap)`, {
           ...parameters,
           cap: BigInt(cap),
         })[0],
@@ -135,7 +135,7 @@ export class TweetSearch {
 
   /** The index is in id order, so this stops as soon as it has enough. */
   #newest({ source, parameters }: Search, limit: number): bigint[] {
-    return this.#select(`SELECT t.id ${source} ORDER BY tweet_index.rowid DESC LIMIT :limit`, {
+    return this.#select(`SELECT t.id ${source} ORDER BY tweet_index.rowid DESC LIMIT +:limit`, {
       ...parameters,
       limit: BigInt(limit),
     });
@@ -146,7 +146,7 @@ export class TweetSearch {
       `SELECT id FROM (
          SELECT t.id, bm25(tweet_index) AS score ${source}
          ORDER BY tweet_index.rowid DESC LIMIT ${MAX_RANKED_MATCHES})
-       ORDER BY score, id DESC LIMIT :limit`,
+       ORDER BY score, id DESC LIMIT +:limit`,
       { ...parameters, limit: BigInt(limit) },
     );
   }
@@ -172,7 +172,7 @@ export class TweetSearch {
     return [widened("min", lowest), widened("max", highest)];
   }
 
-  /** The one integer column of a statement, which is prepared once. */
+  /** The one integer column of a statement. It is planned once, so long as a LIMIT has its `+`. */
   #select(sql: string, parameters: object): bigint[] {
     const statement = this.#statements.get(sql) ?? this.#store.prepare<object>(sql).pluck();
     this.#statements.set(sql, statement);

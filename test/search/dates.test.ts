@@ -42,15 +42,15 @@ test.each([
   expect(() => parseDate(typed, NOW)).toThrow(cause);
 });
 
-test("every ISO time that we print reads back as itself", () => {
+test("every ISO time that we print reads back as itself", async () => {
   const dates = fc.date({ min: new Date("1970"), max: new Date("2999"), noInvalidDate: true });
-  fc.assert(
+  await fc.assert(
     fc.property(dates, (date) => parseDate(date.toISOString(), NOW) === date.getTime()),
     { seed: 1, numRuns: 1000 },
   );
 });
 
-test("whatever is typed gives a time or a refusal", () => {
+test("whatever is typed gives a time or a refusal", async () => {
   const pieces = [
     "2022",
     "1",
@@ -72,7 +72,7 @@ test("whatever is typed gives a time or a refusal", () => {
     fc.string({ unit: fc.constantFrom(...pieces) }),
     fc.string({ unit: "binary" }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(typed, (text) => {
       try {
         return Number.isSafeInteger(parseDate(text, NOW));

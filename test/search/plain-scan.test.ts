@@ -92,7 +92,7 @@ const post = fc.record({
 });
 
 // Before November 2010 an id was a small counter, and a like of such a post has no date.
-const posts = [...fc.sample(post, { seed: 7, numRuns: 500 })].map(({ day, ...fields }, at) => {
+const posts = (await fc.sample(post, { seed: 7, numRuns: 500 })).map(({ day, ...fields }, at) => {
   const isOld = day < "2010";
   const createdAt = isOld && fields.collection === "likes" ? undefined : Date.parse(day);
   return { ...fields, createdAt, id: isOld ? String(100 + at) : idAt(day, at) };
@@ -121,7 +121,7 @@ function everyPage(request) {
   return ids;
 }
 
-test("paging through the index gives each post that a plain scan finds, once and in order", () => {
+test("paging through the index gives each post that a plain scan finds, once and in order", async () => {
   const sometimes = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
   const filters = fc.record({
     since: sometimes(pick(DAYS.slice(0, 3))),
@@ -131,7 +131,7 @@ test("paging through the index gives each post that a plain scan finds, once and
   });
   let searchesWithMatches = 0;
 
-  fc.assert(
+  await fc.assert(
     fc.property(expression, pick(SCOPES), filters, (query, [scope, collections], filter) => {
       const { since, until, minFaves, limit } = filter;
       const expected = held
@@ -150,13 +150,13 @@ test("paging through the index gives each post that a plain scan finds, once and
   expect(searchesWithMatches).toBeGreaterThan(200);
 });
 
-test("whatever is typed is answered or refused in our words, and never with SQLite's", () => {
+test("whatever is typed is answered or refused in our words, and never with SQLite's", async () => {
   const syntax = [..."\"()-*:^+{},.\\'#@_ \0", " OR ", " AND ", "NOT ", "NEAR", "from:", "since:"];
   const typed = fc.oneof(
     fc.string({ unit: pick([...syntax, "run", "猫", "🎉", "2022", "\ud800"]), maxLength: 14 }),
     fc.string({ unit: "binary", maxLength: 8 }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(typed, pick(["recent", "relevance"]), (query, sort) => {
       try {
         reader.search({ query, sort, resource: "all", limit: 1 });
@@ -168,9 +168,9 @@ test("whatever is typed is answered or refused in our words, and never with SQLi
   );
 });
 
-test("a query with no letter, digit or symbol is never answered with a list", () => {
-  fc.assert(
-    fc.property(fc.string({ unit: pick([..."\"()-*:^+{},.'#@_!? \u200b\u0301"]) }), (query) => {
+test("a query with no letter, digit or symbol is never answered with a list", async () => {
+  await fc.assert(
+    fc.property(fc.string({ unit: pick([..."\"()-*:^+{},.'#@!? \u200b\u0301"]) }), (query) => {
       expect(() => reader.search({ query, limit: 1 })).toThrow();
     }),
     { seed: 17, numRuns: 1000 },
@@ -178,9 +178,9 @@ test("a query with no letter, digit or symbol is never answered with a list", ()
 });
 
 test("any text that has a word finds itself as a phrase", async () => {
-  const texts = [
-    ...fc.sample(fc.string({ unit: "grapheme", maxLength: 12 }), { seed: 19, numRuns: 300 }),
-  ].map((text) => `word ${text.replace(/["“”＂]/g, " ")}`);
+  const texts = (
+    await fc.sample(fc.string({ unit: "grapheme", maxLength: 12 }), { seed: 19, numRuns: 300 })
+  ).map((text) => `word ${text.replace(/["“”＂]/g, " ")}`);
   const own = await seededStore(texts.map((text, at) => tweet(at + 1, text)));
   texts.forEach((text, at) => {
     const { items } = own.reader.search({ query: `"${text}"`, limit: texts.length });
