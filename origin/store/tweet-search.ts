@@ -18,6 +18,9 @@ const MAX_RANKED_MATCHES = 10_000;
 /** As in the index `tweets_off_the_clock`, which SQLite uses only for that very condition. */
 const CLOCK_SLACK_MS = 60_000;
 
+/** All that is known of an undated post is that it is older than the first id with a time. */
+const POSTED = `coalesce(t.created_at, iif(:timeMin IS NULL, ${SNOWFLAKE_EPOCH_MS}, NULL))`;
+
 export interface Breadth {
   /** Matches in the whole index, whoever holds them. For a listing, the size of its source. */
   global: number;
@@ -116,7 +119,7 @@ export class TweetSearch {
       source: `
         FROM tweet_index CROSS JOIN tweets t ON t.id = tweet_index.rowid
         WHERE tweet_index MATCH :match AND tweet_index.rowid BETWEEN :lowestId AND :highestId
-          AND ${within("t.created_at", "time")} AND ${within("t.like_count", "likes")}
+          AND ${within(POSTED, "time")} AND ${within("t.like_count", "likes")}
           AND (:includeReplies OR t.reply_to_id IS NULL)
           AND ${visible("t")} AND ${views.map((view) => held("t", view)).join(" AND ")}`,
       parameters: {
