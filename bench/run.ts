@@ -1,0 +1,46 @@
+// npm run bench -- [--sizes 10000,100000] [SUITE...]
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { bundle, root } from "../scripts/bundle.js";
+import { generateExport } from "./generate.ts";
+import type { Setting } from "./setting.ts";
+import { benchCli } from "./suites/cli.ts";
+import { benchImport } from "./suites/import.ts";
+import { benchSearch } from "./suites/search.ts";
+import { benchWorker } from "./suites/worker.ts";
+import { benchWorst } from "./suites/worst.ts";
+
+const SUITES: Record<string, (setting: Setting) => Promise<void>> = {
+  import: benchImport,
+  search: benchSearch,
+  worst: benchWorst,
+  cli: benchCli,
+  worker: benchWorker,
+};
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { sizes: { type: "string", default: "10000,100000,1000000" } },
+});
+const sizes = values.sizes.split(",").map(Number);
+if (sizes.some((size) => !(size > 0 && size % 1000 === 0))) {
+  throw new Error("--sizes takes numbers of posts, in whole thousands, with commas between.");
+}
+const suites = (positionals.length > 0 ? positionals : Object.keys(SUITES)).map((name) => {
+  const suite = SUITES[name];
+  if (suite) return suite;
+  throw new Error(`There is no suite ${name}. There are ${Object.keys(SUITES).join(", ")}.`);
+});
+
+await bundle();
+console.error("Generating the exports that .cache/bench does not hold yet…");
+const setting: Setting = {
+  datasets: sizes
+    .sort((a, b) => a - b)
+    .map((size) => generateExport(join(root, ".cache", "bench"), size)),
+  peer: process.env.BENCH_PEER_BIN || undefined,
+};
+
+console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}`);
+for (const suite of suites) await suite(setting);

@@ -1,0 +1,30 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Dataset } from "./generate.ts";
+import { BIN, run } from "./measure.ts";
+
+/** What every suite is given. */
+export interface Setting {
+  /** Smallest first. */
+  datasets: Dataset[];
+  /** birdclaw's executable, to measure beside ours. */
+  peer: string | undefined;
+}
+
+/** A folder beside the export, for a database that is made from it. */
+export function homeOf(dataset: Dataset, name = "birdgate"): string {
+  return join(dirname(dataset.folder), name);
+}
+
+export function importCommand(path: string): string[] {
+  return [BIN, "import", "archive", path, "--json"];
+}
+
+/** The home that holds the dataset, imported now unless the import suite left it. */
+export async function importedHome(dataset: Dataset): Promise<string> {
+  const home = homeOf(dataset);
+  if (!existsSync(join(home, "birdgate.sqlite"))) {
+    await run([process.execPath, ...importCommand(dataset.folder)], { BIRDCLAW_HOME: home });
+  }
+  return home;
+}
