@@ -16,14 +16,14 @@ export type Listing = { resource: BirdclawResource; liked?: boolean; bookmarked?
 
 interface Tab {
   label: string;
-  syncs?: BirdclawSyncCollection;
+  syncs?: BirdclawSyncCollection[];
   posts?: { listing: Listing; whenEmpty: string };
 }
 
 export const TABS: Record<TabId, Tab> = {
   timeline: {
     label: "Timeline",
-    syncs: "timeline",
+    syncs: ["timeline"],
     posts: {
       listing: { resource: "home" },
       whenEmpty: "Your own posts, and those of the people you follow, will be here.",
@@ -31,7 +31,7 @@ export const TABS: Record<TabId, Tab> = {
   },
   mentions: {
     label: "Mentions",
-    syncs: "mentions",
+    syncs: ["mentions"],
     posts: {
       listing: { resource: "mentions" },
       whenEmpty: "An export from X holds no mentions. They arrive by sync.",
@@ -39,7 +39,7 @@ export const TABS: Record<TabId, Tab> = {
   },
   posted: {
     label: "Posted",
-    syncs: "authored",
+    syncs: ["authored"],
     posts: {
       listing: { resource: "authored" },
       whenEmpty: "Everything that you have posted will be here.",
@@ -47,7 +47,7 @@ export const TABS: Record<TabId, Tab> = {
   },
   likes: {
     label: "Likes",
-    syncs: "likes",
+    syncs: ["likes"],
     posts: {
       listing: { resource: "home", liked: true },
       whenEmpty: "The posts that you have liked will be here.",
@@ -55,12 +55,13 @@ export const TABS: Record<TabId, Tab> = {
   },
   bookmarks: {
     label: "Bookmarks",
-    syncs: "bookmarks",
+    syncs: ["bookmarks"],
     posts: {
       listing: { resource: "home", bookmarked: true },
       whenEmpty: "An export from X holds no bookmarks. They arrive by sync.",
     },
   },
-  inbox: { label: "Inbox", syncs: "mentions" },
+  // An item leaves the inbox only once the owner's answer has arrived.
+  inbox: { label: "Inbox", syncs: ["authored", "mentions"] },
   digest: { label: "Digest" },
 };

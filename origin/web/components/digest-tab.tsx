@@ -90,10 +90,14 @@ function Report({ context, conversations, links, needsReply, model, text, warnin
       </Section>
       <Section title="Shared links" isShown={links.length > 0}>
         <ul class="card shared">
-          {links.map(({ url, shares }) => (
+          {links.map(({ url, shares, post }) => (
             <li key={url}>
-              <OutsideLink href={url}>{url.replace(/^https?:\/\//, "")}</OutsideLink>
-              <span>{plural(shares, "person", "people")}</span>
+              <OutsideLink href={url}>{url.replace(/^https?:\/\/|\/$/g, "")}</OutsideLink>
+              <span>
+                {shares === 1 && post.authorHandle
+                  ? `@${post.authorHandle}`
+                  : plural(shares, "person", "people")}
+              </span>
             </li>
           ))}
         </ul>

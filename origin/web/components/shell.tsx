@@ -60,7 +60,7 @@ export function Shell() {
         <header class="heading">
           <h1>{label}</h1>
           {explorer && posts && <SearchBox />}
-          {syncs && status?.transport?.installed && <SyncButton collection={syncs} sync={sync} />}
+          {syncs && status?.transport?.installed && <SyncButton collections={syncs} sync={sync} />}
         </header>
         {status ? <Content status={status} hasModel={overview?.hasModel ?? false} /> : <Skeleton />}
       </main>

@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
 import type { BirdclawSyncCollection, BirdclawSyncResult } from "../../../contract/api/types.ts";
 import { errorMessage } from "../../../contract/errors.ts";
-import { type Notice, usePage } from "../context.ts";
+import { usePage } from "../context.ts";
 import { plural } from "../text/format.ts";
 import { Icon } from "./icon.tsx";
 
 interface Sync {
   isRunning: boolean;
-  start(collection: BirdclawSyncCollection): Promise<void>;
+  start(collections: BirdclawSyncCollection[]): Promise<void>;
 }
 
 /** One sync at a time, whichever tab started it. */
@@ -15,10 +15,12 @@ export function useSync(): Sync {
   const { host, notify, reload } = usePage();
   const [isRunning, setRunning] = useState(false);
 
-  async function start(collection: BirdclawSyncCollection) {
+  async function start(collections: BirdclawSyncCollection[]) {
     setRunning(true);
     try {
-      notify(describe(await host.sync(collection)));
+      const outcomes: string[] = [];
+      for (const collection of collections) outcomes.push(outcomeOf(await host.sync(collection)));
+      notify({ text: `Synced ${outcomes.join("; ")}.` });
     } catch (error) {
       notify({ text: `Sync failed. ${errorMessage(error)}`, isError: true });
     }
@@ -29,21 +31,21 @@ export function useSync(): Sync {
   return { isRunning, start };
 }
 
-function describe({ collection, ok, summary }: BirdclawSyncResult): Notice {
-  if (!ok) return { text: `Sync did not finish (${summary}).`, isError: true };
+function outcomeOf({ collection, ok, summary }: BirdclawSyncResult): string {
+  if (!ok) throw new Error(`It stopped at ${summary}.`);
   const added = /\badded=(\d+)/.exec(summary)?.[1];
-  return { text: `Synced ${collection}: ${added ? plural(Number(added), "new post") : summary}.` };
+  return `${collection}: ${added ? plural(Number(added), "new post") : summary}`;
 }
 
-export function SyncButton(props: { collection: BirdclawSyncCollection; sync: Sync }) {
+export function SyncButton(props: { collections: BirdclawSyncCollection[]; sync: Sync }) {
   const { isRunning, start } = props.sync;
   return (
     <button
       type="button"
       class="button sync"
-      title={`Fetch what is new in ${props.collection} from X`}
+      title={`Fetch what is new in ${props.collections.join(" and ")} from X`}
       disabled={isRunning}
-      onClick={() => start(props.collection)}
+      onClick={() => start(props.collections)}
     >
       <Icon name="sync" />
       {isRunning ? "Syncing…" : "Sync"}

@@ -17,7 +17,7 @@ export function Toast({ notice, onDismiss }: { notice?: Notice; onDismiss(): voi
   return (
     <div role="status">
       {notice && (
-        <div class="toast">
+        <div class={notice.isError ? "toast failed" : "toast"}>
           <Icon name={notice.isError ? "warning" : "check"} />
           <p>
             <Advice text={notice.text} />

@@ -1,0 +1,72 @@
+/** The page's two slow actions, through the real CLI, against stand-ins for xurl and a model. */
+import { expect, test } from "vitest";
+import { startWeb } from "../api/origin.ts";
+import { homeWith } from "../mcp/origin.ts";
+import { cliJson } from "../support/cli.ts";
+import { createOpenAi } from "../support/openai.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { idAt, tweet } from "../support/store.ts";
+import { createX } from "../support/x/stand-in.ts";
+import { expectAccessible, hold, open, soon, tab, textsIn } from "./page.ts";
+
+test("Sync is disabled in flight on every tab, then fills an empty database", async () => {
+  const x = await createX();
+  x.add("mentions", 1, { text: "@owner_example any news?" });
+  const home = scratchFolder();
+  await cliJson(home, ["init"]);
+  const page = await open(`${(await startWeb(home, x.env)).link}&tab=mentions`);
+  const sync = page.getByRole("button", { name: "Sync" });
+  const release = await hold(page, "sync");
+  await sync.click();
+  await soon(() => sync.isDisabled()).toBe(true);
+  await tab(page, "Inbox").click();
+  await page.getByRole("heading", { name: "Nobody is waiting" }).waitFor();
+  expect(await sync.isDisabled()).toBe(true);
+
+  release();
+  await page.getByText("Synced mentions: 1 new post.").waitFor();
+  await soon(() => textsIn(page)).toEqual(["@owner_example any news?"]);
+  await soon(() => tab(page, "Inbox").textContent()).toBe("Inbox1");
+  expect(await sync.isEnabled()).toBe(true);
+});
+
+test("the inbox's Sync also fetches the owner's answers, so an answered mention leaves", async () => {
+  const x = await createX();
+  const [question] = x.add("mentions", 1, { text: "@owner_example any news?" });
+  const page = await open(`${(await startWeb(await homeWith(), x.env)).link}&tab=inbox`);
+  await page.getByRole("button", { name: "Sync" }).click();
+  await soon(() => textsIn(page)).toEqual([question.text]);
+
+  x.add("authored", 1, { referenced_tweets: [{ type: "replied_to", id: question.id }] });
+  await page.getByRole("button", { name: "Sync" }).click();
+  await page.getByRole("heading", { name: "Nobody is waiting" }).waitFor();
+});
+
+test("a failed sync says why, and leaves the posts in place", async () => {
+  const x = await createX();
+  x.logins = [];
+  const page = await open((await startWeb(await homeWith(), x.env)).link);
+  await page.getByRole("button", { name: "Sync" }).click();
+  await page.getByText(/Sync failed.*xurl auth oauth2/).waitFor();
+  await soon(() => textsIn(page)).toEqual(["hello"]);
+  await expectAccessible(page);
+});
+
+test("the digest is made here until the owner asks for the model, whose words stay text", async () => {
+  const model = await createOpenAi(() => "A calm day <img src=x onerror=alert(1)>");
+  const url = "https://wrens.example/count";
+  const id = idAt(new Date(Date.now() - 1000).toISOString());
+  const home = await homeWith([tweet(id, `Count them: ${url}`, { urls: [url], likeCount: 3 })]);
+  const page = await open(`${(await startWeb(home, model.env)).link}&tab=digest`);
+  await page.getByRole("link", { name: "wrens.example/count", exact: true }).waitFor();
+  expect(model.requests).toEqual([]);
+
+  await page.getByRole("button", { name: "Summarise with the model" }).click();
+  await page.getByText("A calm day").waitFor();
+  expect(await page.locator("img").count()).toBe(0);
+
+  await page.getByRole("link", { name: "Week" }).click();
+  await page.getByRole("button", { name: "Summarise with the model" }).waitFor();
+  await page.getByRole("heading", { name: "Shared links" }).waitFor();
+  expect(model.requests).toHaveLength(1);
+});
