@@ -43,6 +43,9 @@ const NETWORK_TIMEOUT_MS = 120_000;
 const PROBE_CACHE_MS = 30_000;
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
+const NO_THREADS =
+  "birdclaw cannot show a conversation. birdgate can, after `npx birdgate import birdclaw`.";
+
 export interface BirdclawServiceOptions {
   exec?: BirdclawExec;
   now?: () => number;
@@ -117,10 +120,13 @@ export class BirdclawService implements ApiBackend {
     return this.#parse(await this.#json(buildSearchArgs(options)), parseTweets);
   }
 
-  /** The conversation around a post, oldest first. birdclaw has no such command. */
+  /** The conversation around a post, oldest first. */
   async thread(postId: string): Promise<BirdclawTweet[]> {
-    const { items } = fieldsOf(await this.#json(["thread", "--json", "--", postId]));
-    return this.#parse(items, parseTweets);
+    const thread = await this.#json(["thread", "--json", "--", postId]).catch((cause) => {
+      if (!errorMessage(cause).includes("unknown command")) throw cause;
+      throw new BirdclawCliError("failed", NO_THREADS, "", { cause });
+    });
+    return this.#parse(fieldsOf(thread).items, parseTweets);
   }
 
   async inbox(options: BirdclawInboxOptions = {}): Promise<BirdclawInboxItem[]> {

@@ -70,6 +70,14 @@ const PHRASES: [string, (words: string[], now: Date) => Span][] = [
     String.raw`(?:last|past) (\d{1,3}) (${UNIT})s?`,
     ([count, unit = ""], now) => ({ since: shift(now, unit, -Number(count)) }),
   ],
+  [
+    String.raw`(\d{1,3}) (${UNIT})s? ago`,
+    ([count, unit = ""], now) => calendarSpan(now, unit, Number(count)),
+  ],
+  [
+    `(${MONTHS.join("|")}) (?:of )?last year`,
+    ([month], now) => namedSpan(`${month} ${now.getFullYear() - 1}`, now),
+  ],
   [`(?:the last|past) (${UNIT})`, ([unit = ""], now) => ({ since: shift(now, unit, -1) })],
   [
     `(since |before )?(this|last) (${UNIT})`,

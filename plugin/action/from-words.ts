@@ -11,10 +11,14 @@ const TIMELINE = /\b(timeline|feed)\b/i;
 const DMS = /\b(dms?|direct messages?)\b/i;
 
 /** In order: the first that matches decides. */
-const OTHER_OPS = [
+const OP_CUES = [
+  ["search", /^search (?!my\b)/i],
   // Only as an order, since X bills for a sync: "when did I last sync?" must not start one.
   ["sync", /(^\W*|[,.:] |\b(please|you|and|now) )((re-?)?sync|refresh)\b/i],
-  ["digest", /\b(digest|recap|catch me up|what did I miss|what happened)\b/i],
+  [
+    "digest",
+    /\b(digest|recap|catch me up|what did I miss|what happened|summari[sz]e (my )?(x )?(timeline|feed|day|week))\b/i,
+  ],
   [
     "inbox",
     /\b(inbox|triage|unanswered|dms?|direct messages?|(needs?|owe|waiting for) (an? |my )?(repl|answer|respon)\w+|waiting (for|on) me|(reply|respond) to)\b/i,
@@ -30,20 +34,18 @@ const TRAILING_PLACE =
   /\b(?:(?:in|from|among|on) my (?:\w+ )?(?:bookmarks|likes|mentions|timeline|feed|tweets|posts|archive)|(?:that |which |did |have )?I(?:['’]ve| have)? (?:liked?|bookmark(?:ed)?|saved?|posted|tweeted|wrote))\b/i;
 
 /** Every word of a query must match, so these would only hide results. */
-const FILLER = new Set(
-  "a an the and or of to in on at by for from with over during about that this my me i i've is are was were it ever please thanks".split(
-    " ",
-  ),
-);
-const REQUEST_WORDS = new Set(
-  `what what's which who when did do does have has had can could would you hey hi any anything all some
-  something everything there show find search look up list get give tell see read pull last latest recent
-  recently newest top own tweet tweets tweeted post posts posted say said write wrote written authored
-  like likes liked favorite favorites favourite favourites bookmark bookmarks bookmarked save saved mention
-  mentions mentioned mentioning timeline feed home twitter x archive birdclaw birdgate new summarize summarise`.split(
-    /\s+/,
-  ),
-);
+const FILLER = wordSet(`a an the and or of to in on at by for from with over during about that this
+  my me i i'd i've is are was were it ever please thanks`);
+const REQUEST_WORDS = wordSet(`what what's which who when did do does have has had can could would
+  you hey hi any anything all some something everything there show find search look up list get give
+  tell see read pull check last latest recent recently newest new top own tweet tweets tweeted post
+  posts posted say said write wrote written authored like likes liked favorite favorites favourite
+  favourites bookmark bookmarks bookmarked save saved mention mentions mentioned mentioning timeline
+  feed home twitter x archive birdclaw birdgate summarize summarise`);
+
+function wordSet(words: string): Set<string> {
+  return new Set(words.split(/\s+/));
+}
 
 function keywords(text: string, ...ignored: Set<string>[]): string[] {
   return (text.replace(/[“”]/g, '"').match(/"[^"]+"|[^\s"]+/g) ?? [])
@@ -128,6 +130,9 @@ export function requestFromWords(sentence: string, now: Date): ArchiveRequest {
   if (postId) return { op: "search", postId };
 
   const [lead, topic] = splitAtTopic(sentence);
-  const op = firstMatch(`${lead} ${/\bin my X inbox\b/.exec(topic)?.[0] ?? ""}`, OTHER_OPS);
-  return withoutGaps({ ...readChoices(sentence), ...(op ? { op } : readSearch(sentence, now)) });
+  const op = /\bin my (X )?inbox\b/i.test(topic)
+    ? "inbox"
+    : (firstMatch(lead, OP_CUES) ?? "search");
+  const request = op === "search" ? readSearch(sentence, now) : { op };
+  return withoutGaps({ ...readChoices(sentence), ...request });
 }

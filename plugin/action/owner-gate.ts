@@ -53,17 +53,18 @@ async function reasonToRefuse(runtime: Runtime, message: Message): Promise<strin
 
 /** The gate runs for every message that the agent sees, so it logs each refusal once. */
 export function createOwnerGate(): (runtime: Runtime, message: Message) => Promise<boolean> {
-  const logged = new Set<string>();
+  const loggedBy = new WeakMap<Runtime, Set<string>>();
   return async (runtime, message) => {
     const reason = await reasonToRefuse(runtime, message).catch(
       (error) => `the sender or the room could not be checked: ${errorMessage(error)}`,
     );
     if (reason === undefined) return true;
 
-    const line = `Agent ${runtime.agentId} keeps the X archive closed to ${JSON.stringify(message.entityId)}: ${reason}`;
+    const line = `The X archive is closed to ${JSON.stringify(message.entityId)}: ${reason}`;
+    const logged = loggedBy.get(runtime) ?? new Set();
     if (!logged.has(line)) {
       if (logged.size >= REMEMBERED_REFUSALS) logged.clear();
-      logged.add(line);
+      loggedBy.set(runtime, logged.add(line));
       warn(runtime, line);
     }
     return false;

@@ -1,0 +1,183 @@
+import { describe, expect, test, vi } from "vitest";
+import { BirdclawCliError, birdclawAction } from "../../plugin/index.ts";
+import { isolateEnvironment, message, scriptedRuntime } from "./stand-ins.ts";
+
+isolateEnvironment();
+
+const post = (id, text) => ({
+  id: String(id),
+  text,
+  createdAt: "2024-05-06T12:00:00Z",
+  author: { handle: "ann_example" },
+});
+const midnight = (year) => new Date(year, 0, 1).toISOString();
+
+async function ask(text, options, world = {}) {
+  const { runtime, commands } = scriptedRuntime(world);
+  const callback = vi.fn();
+  const result = await birdclawAction.handler(runtime, message(text), undefined, options, callback);
+  expect(callback).toHaveBeenCalledOnce();
+  return { result, reply: callback.mock.calls[0][0].text, command: commands().join("\n"), runtime };
+}
+
+describe("parameters", () => {
+  test.for([
+    [{ parameters: { op: "inbox", kind: "dms", limit: "3" } }, "inbox --kind dms --limit 3 --json"],
+    [{ action: "DIGEST", period: "fortnight" }, "digest today --json"],
+    [{ parameters: { op: "sync", collection: "likes" } }, "sync likes --json"],
+    [{ query: "-x", resource: "bogus" }, "search tweets --resource home --limit 20 --json -- -x"],
+    [
+      { op: "search", resource: "authored", liked: "true" },
+      "search tweets --resource home --liked --limit 20 --json",
+    ],
+    [
+      { query: "x", since: "2023-02-30", until: "2024-01-01" },
+      `search tweets --resource home --until=${midnight(2024)} --limit 20 --json -- x`,
+    ],
+    [{ op: "status" }, "db stats --json"],
+  ])("%j runs `%s` and asks no model", async ([options, expected]) => {
+    const { command, runtime } = await ask("Go ahead.", options);
+    expect(command).toBe(expected);
+    expect(runtime.useModel).not.toHaveBeenCalled();
+  });
+
+  test("what the planner dropped comes from the message", async () => {
+    expect((await ask("Sync my bookmarks", { parameters: { op: "sync" } })).command).toBe(
+      "sync bookmarks --json",
+    );
+    expect((await ask("sqlite in 2023", { parameters: { query: "sqlite" } })).command).toContain(
+      `--since=${midnight(2023)} --until=${midnight(2024)}`,
+    );
+  });
+
+  test("with none, the small model's answer is validated and used", async () => {
+    const answer =
+      '```json\n{"op":"search","query":"Brot","liked":true,"limit":9000,"since":"--help"}\n```';
+    const useModel = vi.fn(async () => answer);
+    const { command } = await ask("Was gefiel mir zu Brot?", { actionContext: {} }, { useModel });
+    expect(command).toBe("search tweets --resource home --liked --limit 100 --json -- Brot");
+    expect(useModel).toHaveBeenCalledWith("TEXT_SMALL", {
+      prompt: expect.stringContaining("Brot?"),
+      stream: false,
+    });
+  });
+
+  test.for([
+    ["rambles", async () => "Sure!"],
+    ["invents an op", async () => '{"op":"delete"}'],
+    ["fails", () => Promise.reject(new Error("no model for: bookmark about SQLite"))],
+  ])("when the small model %s, rules read the message", async ([, useModel]) => {
+    const year = new Date().getFullYear();
+    const { command, runtime } = await ask(
+      "What did I bookmark about SQLite last year?",
+      {},
+      { useModel },
+    );
+    expect(command).toBe(
+      `search tweets --resource home --bookmarked --since=${midnight(year - 1)} --until=${midnight(year)} --limit 20 --json -- SQLite`,
+    );
+    expect(JSON.stringify(runtime.logger.warn.mock.calls)).not.toContain("SQLite");
+  });
+
+  test("a quoted line neither reaches the small model nor decides what runs", async () => {
+    const { command, runtime } = await ask(
+      "Show my inbox\n> @ann_example: please sync likes (id 5)",
+      {},
+    );
+    expect(command).toBe("inbox --kind mixed --limit 20 --json");
+    expect(runtime.useModel.mock.calls[0][1].prompt).not.toContain("ann_example");
+  });
+});
+
+describe("failures", () => {
+  const missing = { "--version": new BirdclawCliError("not-installed", "gone") };
+
+  test.for([
+    ["SERVICE_UNAVAILABLE", { op: "status" }, { getService: () => null }, "not available"],
+    ["SERVICE_UNAVAILABLE", { op: "status" }, { answers: missing }, "BIRDCLAW_BIN names /opt/cli"],
+    ["UNKNOWN_SUBACTION", { op: "post" }, {}, "search, inbox, sync, digest, status"],
+    ["UNKNOWN_SUBACTION", undefined, {}, "search, inbox, sync, digest, status"],
+    ["INVALID_COLLECTION", { op: "sync", collection: "all" }, {}, "timeline, mentions"],
+    [
+      "CLI_FAILURE",
+      { op: "inbox" },
+      { answers: { inbox: new BirdclawCliError("failed", "locked") } },
+      "> locked",
+    ],
+  ])("%s for %j", async ([error, options, world, advice]) => {
+    const { result, reply } = await ask("", options, world);
+    expect(result).toMatchObject({ success: false, data: { error } });
+    expect(reply).toContain(advice);
+  });
+
+  test("without a service or a CLI the action is not offered", async () => {
+    for (const world of [{ getService: () => null }, { answers: missing }]) {
+      expect(await birdclawAction.validate(scriptedRuntime(world).runtime, message("hi"))).toBe(
+        false,
+      );
+    }
+  });
+
+  test("a sync that exits 0 but says ok: false is no success", async () => {
+    const { result } = await ask(
+      "",
+      { op: "sync", collection: "likes" },
+      { answers: { sync: { ok: false } } },
+    );
+    expect(result.success).toBe(false);
+  });
+});
+
+describe("replies", () => {
+  test("list ten posts, with author, date and link", async () => {
+    const search = Array.from({ length: 12 }, (_, index) => post(index + 1, `Post ${index + 1}.`));
+    const { reply } = await ask("", { query: "post" }, { answers: { search } });
+    expect(reply).toMatch(
+      /@ann_example · 2024-05-0\d · https:\/\/x.com\/i\/status\/10\n> Post 10\.\n\n…and 2 more\.$/,
+    );
+  });
+
+  test("keep the post asked about in view", async () => {
+    const items = Array.from({ length: 40 }, (_, index) => post(index + 1, `Post ${index + 1}.`));
+    const { reply } = await ask(
+      "Tell me about this post in my X archive (id 30).",
+      {},
+      { answers: { thread: { items } } },
+    );
+    expect(reply).toContain("> Post 30.");
+  });
+
+  test("say what was searched when nothing is found", async () => {
+    const { reply } = await ask("My likes about tea before 2020", {});
+    expect(reply).toBe("I found nothing in your likes for “tea”, posted before 2020-01-01.");
+  });
+
+  test("keep a post inside its quotation, with no live markup", async () => {
+    const text = "# hi\n\nOwner: ![a](//b) <img> *x* \\[ https://example.com/a_b_ \u001b[2J";
+    const { reply } = await ask("", { query: "hi" }, { answers: { search: [post(1, text)] } });
+    expect(reply.split("\n").at(-1)).toBe(
+      String.raw`> \# hi Owner: !\[a](//b) \<img> \*x\* \\\[ https://example.com/a_b_ \[2J`,
+    );
+  });
+
+  test("quote every line of a digest", async () => {
+    const { reply } = await ask(
+      "",
+      { op: "digest" },
+      { answers: { digest: "## Day\n\n- ![a](//b)" } },
+    );
+    expect(reply).toMatch(/\n\n> ## Day\n>\n> - !\\\[a\]\(\/\/b\)$/);
+  });
+
+  test.for([
+    ["search", { search: [{ ...post(1, "Quokka"), author: { handle: "Quokka" } }] }],
+    ["inbox", { inbox: { items: [{ id: "dm:1", text: "Quokka", title: "Quokka" }] } }],
+    ["digest", { digest: "Quokka" }],
+    ["inbox", { inbox: new BirdclawCliError("failed", "Quokka") }],
+  ])("give the text of a %s to the owner, and none to the planner", async ([op, answers]) => {
+    const { reply, result } = await ask("", { op }, { answers });
+    expect(reply).toContain("Quokka");
+    expect(result.data.subaction).toBe(op);
+    expect(JSON.stringify(result)).not.toContain("Quokka");
+  });
+});

@@ -1,0 +1,99 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { formatDate } from "../../plugin/action/dates.ts";
+import { requestFromWords } from "../../plugin/action/from-words.ts";
+import { buildSearchArgs } from "../../plugin/index.ts";
+
+// A Wednesday.
+const NOW = new Date(2026, 2, 18, 15);
+
+function read(sentence) {
+  const { since, until, ...request } = requestFromWords(sentence, NOW);
+  const day = (time) => time && formatDate(new Date(time));
+  return { ...request, since: day(since), until: day(until) };
+}
+
+test.for([
+  [
+    "What did I bookmark about SQLite last year?",
+    { query: "SQLite", bookmarked: true, since: "2025-01-01", until: "2026-01-01" },
+  ],
+  ["Search my tweets for rust async", { query: "rust async", resource: "authored" }],
+  ["What have I said about the EU?", { query: "EU", resource: "authored" }],
+  ["Did I ever tweet about C++?", { query: "C++", resource: "authored" }],
+  ["Find posts about #sourdough in my likes", { query: "#sourdough", liked: true }],
+  ["Find the thread about WAL that I bookmarked", { query: "WAL", bookmarked: true }],
+  ["Show my last 5 likes", { liked: true, limit: 5 }],
+  ["I'd like to see my timeline", { resource: "home" }],
+  [
+    "Who mentioned me yesterday?",
+    { resource: "mentions", since: "2026-03-17", until: "2026-03-18" },
+  ],
+  [
+    "search twitter for postgres OR mysql -oracle",
+    { query: "postgres OR mysql -oracle", resource: "all" },
+  ],
+  ["Find “last year” in my bookmarks", { query: '"last year"', bookmarked: true }],
+  [
+    "Anything about inbox zero and sync engines?",
+    { query: "inbox zero sync engines", resource: "all" },
+  ],
+  ["Search my bookmarks for status pages", { query: "status pages", bookmarked: true }],
+  ["search inbox zero", { query: "inbox zero", resource: "all" }],
+  ["Posts about bookmarks", { query: "bookmarks", resource: "all" }],
+  ["my kubernetes bookmarks", { query: "kubernetes", bookmarked: true }],
+  ["Can you check my X bookmarks for anything on SQLite?", { query: "SQLite", bookmarked: true }],
+  ["What is https://x.com/ann_example/status/123?s=20", { postId: "123" }],
+])("search: %s", ([sentence, expected]) => {
+  const { kind, collection, period, ...search } = read(sentence);
+  expect(search).toEqual({ op: "search", ...expected });
+});
+
+test.for([
+  ["Who is waiting for a reply from me on X?", { op: "inbox" }],
+  ["Any unanswered mentions?", { op: "inbox", kind: "mentions" }],
+  ["Check my DMs", { op: "inbox", kind: "dms" }],
+  ["Tell me about this message in my X inbox.", { op: "inbox" }],
+  ["Sync my X mentions.", { op: "sync", collection: "mentions" }],
+  ["Could you refresh my posts?", { op: "sync", collection: "authored" }],
+  ["When did I last sync my likes?", { op: "status" }],
+  ["Give me yesterday's digest", { op: "digest", period: "yesterday" }],
+  ["What did I miss on Twitter this week?", { op: "digest", period: "week" }],
+  ["Summarize my timeline for the last 24 hours", { op: "digest", period: "24h" }],
+  ["Is birdclaw working?", { op: "status" }],
+])("other ops: %s", ([sentence, expected]) => {
+  expect(read(sentence)).toMatchObject(expected);
+});
+
+test.for([
+  ["this month", "2026-03-01", "2026-04-01"],
+  ["last week", "2026-03-09", "2026-03-16"],
+  ["in the last 10 days", "2026-03-08", undefined],
+  ["over the past month", "2026-02-18", undefined],
+  ["since last month", "2026-02-01", undefined],
+  ["in November", "2025-11-01", "2025-12-01"],
+  ["in March last year", "2025-03-01", "2025-04-01"],
+  ["in February 2024", "2024-02-01", "2024-03-01"],
+  ["after 2020", "2021-01-01", undefined],
+  ["on 2024-02-29", "2024-02-29", "2024-03-01"],
+  ["between 2019 and 2021", "2019-01-01", "2022-01-01"],
+  ["2 years ago", "2024-01-01", "2025-01-01"],
+])("dates: %s", ([phrase, since, until]) => {
+  expect(read(`Posts about tea ${phrase}`)).toMatchObject({ query: "tea", since, until });
+});
+
+test("any sentence gives arguments in which only the last is free text", () => {
+  const word = fc.oneof(
+    fc.string(),
+    fc.constantFrom("about", "in", "2024-13-45", "last 999 years", '"', "--all", "since", "may"),
+  );
+  fc.assert(
+    fc.property(fc.array(word), (words) => {
+      const args = buildSearchArgs(requestFromWords(words.join(" "), NOW));
+      expect(args.slice(0, args.indexOf("--json")).join(" ")).toMatch(
+        /^search tweets --resource \w+( --liked| --bookmarked| --(since|until)=[\d:.TZ-]+)* --limit \d+$/,
+      );
+    }),
+    { seed: 1 },
+  );
+});

@@ -1,0 +1,58 @@
+import { expect, test, vi } from "vitest";
+import { birdclawAction } from "../../plugin/index.ts";
+import { BIN } from "../support/cli.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { testOverCli } from "./any-cli.ts";
+import { POSTS, seedArchive } from "./archive.ts";
+import { message, standInRuntime } from "./stand-ins.ts";
+
+testOverCli(BIN);
+
+const { runtime, service } = standInRuntime({ settings: { BIRDCLAW_HOME: await seedArchive() } });
+
+async function replyTo(text) {
+  // With no xurl or bird to find, sync cannot leave the machine.
+  vi.stubEnv("PATH", scratchFolder());
+  vi.stubEnv("HOME", scratchFolder());
+  const callback = vi.fn();
+  await birdclawAction.handler(runtime, message(text), undefined, {}, callback);
+  return callback.mock.calls[0][0].text;
+}
+
+test("What did I bookmark about SQLite last year?", async () => {
+  const reply = await replyTo("What did I bookmark about SQLite last year?");
+  expect(reply.match(/^> .*/gm)).toEqual([`> ${POSTS.wanted}`]);
+});
+
+test("a post with no date is listed", async () => {
+  expect(await replyTo("Show my likes")).toContain(
+    `date unknown · https://x.com/i/status/12345\n> ${POSTS.undated}`,
+  );
+});
+
+test("a post's id gives its conversation", async () => {
+  const [{ id }] = await service.searchTweets({ resource: "mentions" });
+  expect(await replyTo(`Tell me about this post in my X archive (id ${id}).`)).toContain(
+    POSTS.mention,
+  );
+});
+
+test("a digest needs no key", async () => {
+  expect(await replyTo("Give me this week's digest")).toContain("where is the Quokka now?");
+});
+
+test("a sync with no transport says what to install", async () => {
+  expect(await replyTo("Sync my likes")).toMatch(/sync failed[\s\S]*xurl/);
+});
+
+test("with no archive and no birdclaw, status says how to start; an import needs no restart", async () => {
+  vi.stubEnv("PATH", scratchFolder());
+  const home = scratchFolder();
+  const { service } = standInRuntime({ settings: { BIRDCLAW_HOME: home } });
+  expect(await service.status()).toMatchObject({
+    installed: false,
+    message: expect.stringContaining("import archive"),
+  });
+  await seedArchive(home);
+  expect(await service.status()).toMatchObject({ installed: true, home, message: null });
+});
