@@ -5,14 +5,15 @@
 
 export interface SettingsSource {
   getSetting(key: string): unknown;
-  logger?: { warn(message: string): void };
+  logger?: { level?: string; warn(message: string): void };
 }
 
 export interface Runtime extends SettingsSource {
   agentId: string;
+  adapter?: unknown;
   routes: { path: string }[];
   getService(serviceType: string): unknown;
-  getRoom(roomId: string): Promise<{ type: string } | null>;
+  getRoom(roomId: string): Promise<{ type: string; channelId?: string } | null>;
   getParticipantsForRoom(roomId: string): Promise<string[]>;
   useModel(modelType: "TEXT_SMALL", params: { prompt: string; stream: boolean }): Promise<unknown>;
 }
@@ -21,6 +22,7 @@ export interface Message {
   entityId: string;
   roomId: string;
   content: { text?: string; channelType?: string };
+  metadata?: unknown;
 }
 
 export type Callback = (content: { text: string }) => Promise<unknown>;

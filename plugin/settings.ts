@@ -7,5 +7,7 @@ export function readSetting(runtime: SettingsSource | undefined, key: string): s
 }
 
 export function warn(runtime: SettingsSource | undefined, message: string): void {
-  (runtime?.logger ?? console).warn(`[birdclaw] ${message}`);
+  // A 2.x runtime's logger drops warnings by default, and the owner needs ours to get set up.
+  const logger = runtime?.logger?.level === "error" ? undefined : runtime?.logger;
+  (logger ?? console).warn(`[birdclaw] ${message}`);
 }

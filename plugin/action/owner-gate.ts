@@ -6,10 +6,8 @@ import { errorMessage } from "../../contract/errors.ts";
 import type { Message, Runtime } from "../host.ts";
 import { CLOSE_THE_SERVER, isOpenServer } from "../http/guard.ts";
 import { readSetting, warn } from "../settings.ts";
+import { audienceOf, isUnderServer } from "./private-room.ts";
 
-const PRIVATE_ROOM = "DM";
-/** The 1.x server adds this service to each of its agents. */
-const SERVER_SERVICE = "message-bus-service";
 const REMEMBERED_REFUSALS = 500;
 
 /** One person has an id on each connector, so the setting is a list. */
@@ -29,21 +27,13 @@ async function reasonToRefuse(runtime: Runtime, message: Message): Promise<strin
   if (!owners.includes(sender)) {
     return "it is not the owner. If that id is yours, add it to BIRDCLAW_OWNER_ENTITY_ID, which takes ids separated by commas.";
   }
-  if (runtime.getService(SERVER_SERVICE) && isOpenServer(process.env)) {
+  if (isUnderServer(runtime) && isOpenServer(process.env)) {
     return `the server is open to the network and has no key, so anyone can claim that id. ${CLOSE_THE_SERVER}`;
   }
 
-  // What a message says of its own room can close the gate, but never open it.
-  const room = await runtime.getRoom(message.roomId);
-  if (
-    room?.type !== PRIVATE_ROOM ||
-    (message.content.channelType ?? PRIVATE_ROOM) !== PRIVATE_ROOM
-  ) {
-    return "the room is not a direct message. Ask in a private chat with the agent.";
-  }
-  const present = (await runtime.getParticipantsForRoom(message.roomId)).map((id) =>
-    id.toLowerCase(),
-  );
+  const { isPrivate, members } = await audienceOf(runtime, message);
+  if (!isPrivate) return "the room is not a direct message. Ask in a private chat with the agent.";
+  const present = members.map((id) => id.toLowerCase());
   const allowed = [...owners, runtime.agentId.toLowerCase()];
   if (!present.includes(sender) || !present.every((id) => allowed.includes(id))) {
     return "the room's members are not just the owner and the agent. Start a new private chat.";

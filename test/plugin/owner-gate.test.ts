@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { expect, test, vi } from "vitest";
 import { birdclawAction } from "../../plugin/index.ts";
 import {
@@ -64,9 +65,14 @@ test.for([
   expect(await birdclawAction.validate(runtime, message("search"))).toBe(true);
 });
 
-test("closed on a server where anyone can claim the owner's id", async () => {
-  const { runtime, service } = scriptedRuntime();
+function serverRuntime(options) {
+  const { runtime, service } = scriptedRuntime(options);
   runtime.getService = (type) => ({ BIRDCLAW_SERVICE: service, "message-bus-service": {} })[type];
+  return runtime;
+}
+
+test("closed on a server where anyone can claim the owner's id", async () => {
+  const runtime = serverRuntime();
   const isOpen = () => birdclawAction.validate(runtime, message("search"));
   expect(await isOpen()).toBe(false);
   vi.stubEnv("SERVER_HOST", "127.0.0.1");
@@ -75,4 +81,27 @@ test("closed on a server where anyone can claim the owner's id", async () => {
   expect(await isOpen()).toBe(false);
   vi.stubEnv("ELIZA_SERVER_AUTH_TOKEN", "key");
   expect(await isOpen()).toBe(true);
+});
+
+const PAIR = [AGENT_ID, OWNER_ID];
+
+test.for([
+  ["the web client's DM, whose room is stored as a group", true, "GROUP", "DM", PAIR, "DM"],
+  ["the same, when the message does not say DM", false, "GROUP", "DM", PAIR, undefined],
+  ["a group channel whose message says DM", false, "GROUP", "GROUP", PAIR, "DM"],
+  ["a group channel whose room is stored as a DM", false, "DM", "GROUP", PAIR, "DM"],
+  ["a DM channel with a silent third member", false, "DM", "DM", [...PAIR, STRANGER_ID], "DM"],
+  ["a connector's DM, which has no channel", true, "DM", undefined, [], undefined],
+  ["a connector's group whose message says DM", false, "GROUP", undefined, [], "DM"],
+])("on the server, %s: open is %s", async ([, isOpen, roomType, type, members, channelType]) => {
+  vi.stubEnv("ELIZA_SERVER_AUTH_TOKEN", "key");
+  const runtime = serverRuntime({
+    getRoom: async () => ({ type: roomType, channelId: randomUUID() }),
+    adapter: {
+      getChannelDetails: async () => (type ? { type } : null),
+      getChannelParticipants: async () => members,
+    },
+  });
+  const asked = message("search", { metadata: { channelType } });
+  expect(await birdclawAction.validate(runtime, asked)).toBe(isOpen);
 });
