@@ -42,7 +42,7 @@ export interface Token {
 /** Words, emoji, and each character of an unspaced script: a run of those is found as a phrase. */
 export function tokenize(folded: string): Token[] {
   const tokens: Token[] = [];
-  for (const match of folded.matchAll(patternsFor(folded).token)) {
+  for (const match of matchesOf(patternsFor(folded).token, folded)) {
     const token = { text: match[0], start: match.index, isUnspaced: match[1] !== undefined };
     const previous = tokens.at(-1);
     if (token.isUnspaced && previous?.isUnspaced) {
@@ -67,7 +67,14 @@ export function labelsOf(folded: string): string[] {
 
 /** Each two words that a dot joins: `node.js`, and both halves of `docs.example.com`. */
 export function dottedPairsOf(folded: string): string[] {
-  return [...folded.matchAll(patternsFor(folded).dottedPair)].map(
+  return matchesOf(patternsFor(folded).dottedPair, folded).map(
     ([, left, right]) => `${left}.${right}`,
   );
+}
+
+/** Not `matchAll`, which copies the pattern on every call: with these, that costs more than the search. */
+function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
 }

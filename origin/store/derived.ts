@@ -6,6 +6,9 @@ import type { TweetRow } from "./tweet-row.ts";
 import { type View, viewsOf, visible } from "./views.ts";
 
 const BATCH_ROWS = 1000;
+/** From this many rows at once, the index is built as for an import and not as for a sync. */
+const BULK_ROWS = 5000;
+const SEGMENT_BYTES = 16 * 1024 * 1024;
 
 /** A visible post, with its holdings as `account:collection` pairs joined by commas. */
 export interface HeldRow extends TweetRow {
@@ -110,8 +113,7 @@ export class TallySheet {
   readonly #changes = new Map<string, Placement & { month: string; change: number }>();
 
   count(row: TweetRow, placements: Placement[], change: 1 | -1): void {
-    const month =
-      row.created_at === null ? "" : new Date(Number(row.created_at)).toISOString().slice(0, 7);
+    const month = monthOf(row.created_at);
     for (const { account, view } of placements) {
       const key = `${account} ${view} ${month}`;
       const entry = this.#changes.get(key);
@@ -129,6 +131,12 @@ export class TallySheet {
   }
 }
 
+function monthOf(timeMs: bigint | null): string {
+  if (timeMs === null) return "";
+  const date = new Date(Number(timeMs));
+  return `${date.getUTCFullYear()}-${String(date.getUTCMonth() + 1).padStart(2, "0")}`;
+}
+
 /** `temp` holds the second copy that `db check` compares the real one with. */
 export type Schema = "main" | "temp";
 
@@ -140,6 +148,9 @@ export function indexTweets(
   sheet = new TallySheet(),
 ): number {
   const insert = store.prepare(`INSERT INTO ${schema}.tweet_index (rowid, tokens) VALUES (?, ?)`);
+  const command = (columns: string, values: string): unknown =>
+    store.exec(`INSERT INTO ${schema}.tweet_index (${columns}) VALUES (${values})`);
+
   let indexed = 0;
   for (const row of rows) {
     const placements = placementsOf(row);
@@ -147,7 +158,11 @@ export function indexTweets(
     insert.run(row.id, tweetDocument(row, placements));
     sheet.count(row, placements, 1);
     indexed += 1;
+    // Larger segments need fewer merges on the way.
+    if (indexed === BULK_ROWS) command("tweet_index, rank", `'hashsize', ${SEGMENT_BYTES}`);
   }
+  // One segment is the quickest to search.
+  if (indexed >= BULK_ROWS) command("tweet_index", "'optimize'");
   sheet.applyTo(store, schema);
   return indexed;
 }

@@ -41,9 +41,7 @@ export function reindex(store: Store): Indexed {
       drop(store, table);
       store.exec(definition);
     }
-    const indexed = fill(store, "main");
-    for (const index of INDEXES) store.exec(`INSERT INTO ${index} (${index}) VALUES ('optimize')`);
-    return indexed;
+    return fill(store, "main");
   };
   const indexed = store.transaction(rebuild).immediate();
   checkpoint(store);

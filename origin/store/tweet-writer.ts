@@ -14,9 +14,6 @@ import type { Collection, TweetRecord } from "./records.ts";
 import { mergeRows, type TweetRow, toRow } from "./tweet-row.ts";
 import { visible } from "./views.ts";
 
-/** After this many new rows, merging the index into one segment is worth its time. */
-const OPTIMIZE_AFTER_ROWS = 5000;
-
 const COLUMNS = Object.keys(
   toRow({ id: "1", text: "", fidelity: "none", observedAt: 0 }),
 ) as (keyof TweetRow)[];
@@ -91,11 +88,8 @@ export class TweetWriter {
 
   finish(): void {
     const store = this.#store;
-    const indexed = indexTweets(store, "main", heldRows(store, "temp.stale"), this.#sheet);
+    indexTweets(store, "main", heldRows(store, "temp.stale"), this.#sheet);
     store.exec("DELETE FROM temp.stale");
-    if (indexed >= OPTIMIZE_AFTER_ROWS) {
-      store.exec("INSERT INTO tweet_index (tweet_index) VALUES ('optimize')");
-    }
   }
 
   /** Gives whether the row changed. */
