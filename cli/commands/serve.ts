@@ -45,7 +45,11 @@ export function define(command: Command): void {
         .argParser((text) => (text === "" ? DEFAULT_PORT : wholeNumber(0, 65_535)(text)))
         .default(DEFAULT_PORT),
     )
-    .option("--sync-every <time>", "sync now and then this often, as in 30m", parseSyncInterval)
+    .option(
+      "--sync-every <time>",
+      "sync at the start, then this often, as in 30m",
+      parseSyncInterval,
+    )
     .addHelpText("after", SETTINGS_HELP)
     .action((options: Options) => serve(options, wantsJson(command)));
 }
