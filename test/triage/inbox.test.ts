@@ -111,6 +111,19 @@ test("a larger limit reaches past the newest candidates", async () => {
   expect((await inboxOf(many)).list({ limit: 1000 })).toHaveLength(300);
 });
 
+test.each([
+  ["many that wait", 250, 0],
+  ["one behind a long exchange", 1, 5001],
+])("conversations are found: %s", async (_, waiting, chatter) => {
+  const others = Array.from({ length: waiting }, (_, at) =>
+    conversation(`${3000 + at}`, [[idAgo((at + 1) * DAY), `${3000 + at}`, `Number ${at}`]]),
+  );
+  const answered = Array.from({ length: chatter }, () => [idAgo(HOUR), OWNER.userId, "Ha"]);
+  const { list } = await inboxOf([...others.flat(), ...conversation("2001", answered)]);
+  expect(list()[0].text).toBe("Number 0");
+  expect(list({ limit: 1000 })).toHaveLength(waiting);
+});
+
 test.each(["authored", "timeline"])(
   "an item leaves when the answer comes with %s, and for no other sync event",
   async (collection) => {
