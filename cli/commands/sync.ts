@@ -1,5 +1,4 @@
 import { Argument, type Command, Option } from "commander";
-import { BirdgateError } from "../../contract/errors.ts";
 import {
   type CollectionSync,
   SYNC_COLLECTIONS,
@@ -11,6 +10,7 @@ import { resolveHome } from "../../origin/home.ts";
 import { sync } from "../../origin/sync/sync.ts";
 import { accountOption, wholeNumber } from "../options.ts";
 import { note, respond, wantsJson } from "../output.ts";
+import { stopSignal } from "../signals.ts";
 import { counted, grouped, printableLine } from "../terminal.ts";
 
 const DEFAULT_PAGES = 3;
@@ -46,6 +46,10 @@ export function define(command: Command): void {
       "\nX bills for each post that it returns. A run that stops early goes on from there the next time.",
     )
     .action(async (kind: SyncReport["kind"], flags: Flags) => {
+      // A closed terminal or pipe must not end us with a paid page on its way.
+      process.stderr.on("error", () => {});
+      const signal = stopSignal();
+      signal.addEventListener("abort", () => note("Stopping once this page is stored."));
       const isUnbounded = flags.all && command.getOptionValueSource("maxPages") === "default";
       const report = await sync(resolveHome(), {
         kind,
@@ -54,7 +58,7 @@ export function define(command: Command): void {
         pageSize: flags.limit,
         maxPages: isUnbounded ? Number.POSITIVE_INFINITY : flags.maxPages,
         env: process.env,
-        signal: stopSignal(),
+        signal,
         onProgress: (progress) => {
           if (progress.partial && !wantsJson(command)) note(`${describe(progress)} so far…`);
         },
@@ -62,19 +66,6 @@ export function define(command: Command): void {
       for (const warning of report.warnings) note(warning);
       respond(command, report, render);
     });
-}
-
-/** The first signal lets the page on its way be stored, since X bills for it. A second ends us. */
-function stopSignal(): AbortSignal {
-  const stopping = new AbortController();
-  const signals = ["SIGINT", "SIGTERM"];
-  const stop = () => {
-    for (const signal of signals) process.off(signal, stop);
-    note("Stopping after this page.");
-    stopping.abort(new BirdgateError("interrupted", "The sync was stopped."));
-  };
-  for (const signal of signals) process.on(signal, stop);
-  return stopping.signal;
 }
 
 function describe({ kind, count, added }: CollectionSync): string {

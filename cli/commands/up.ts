@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { runUp } from "../../infra/run/up.ts";
-import { publicUrl } from "../../infra/state.ts";
+import { publicUrl, requireDeployment } from "../../infra/state.ts";
 import { resolveHome } from "../../origin/home.ts";
 import {
   parseSyncInterval,
@@ -32,7 +32,9 @@ async function up(everyMs: number | undefined, json: boolean): Promise<void> {
       signal: stopSignal(),
       say: note,
       onStarted() {
-        if (everyMs) schedule = startSyncSchedule({ home, everyMs, log: note });
+        if (!everyMs) return;
+        const account = requireDeployment(home.rootDir).account.id;
+        schedule = startSyncSchedule({ home, account, everyMs, log: note });
       },
       onReady(deployment) {
         const url = publicUrl(deployment);

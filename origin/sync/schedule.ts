@@ -29,6 +29,8 @@ export interface ScheduleOptions {
   everyMs: number;
   /** Gets one line per run: counts or the reason for a failure, never content. */
   log: (line: string) => void;
+  /** An id or a handle, if not the default account's. */
+  account?: string;
   /** Where xurl and bird are looked for. By default our own environment. */
   env?: NodeJS.ProcessEnv;
 }
@@ -61,7 +63,7 @@ async function repeat(options: ScheduleOptions, signal: AbortSignal): Promise<vo
   }
 }
 
-function syncOnce({ home, env = process.env }: ScheduleOptions, signal: AbortSignal) {
+function syncOnce({ home, account, env = process.env }: ScheduleOptions, signal: AbortSignal) {
   const cli = fileURLToPath(import.meta.resolve("#package/dist/birdgate.js"));
   return new Promise<string>((resolve) => {
     const stop = () => {
@@ -70,7 +72,7 @@ function syncOnce({ home, env = process.env }: ScheduleOptions, signal: AbortSig
     };
     const child = execFile(
       process.execPath,
-      [cli, "sync", "all", "--json"],
+      [cli, "sync", "all", "--json", ...(account ? [`--account=${account}`] : [])],
       { env: { ...env, BIRDCLAW_HOME: home.rootDir } },
       (error, stdout) => {
         signal.removeEventListener("abort", stop);

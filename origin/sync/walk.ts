@@ -1,5 +1,5 @@
 /** Reads one collection a page at a time. A page and its cursor are committed together. */
-import { errorCode } from "../../contract/errors.ts";
+import { BirdgateError, errorCode } from "../../contract/errors.ts";
 import type { CollectionSync, SyncCollection } from "../../contract/triage.ts";
 import type { Account } from "../store/accounts.ts";
 import type { Store } from "../store/open.ts";
@@ -51,7 +51,7 @@ export async function* walk(run: Run, collection: SyncCollection): AsyncGenerato
     });
 
   for (let [gap] = cursor.gaps; gap && allowance > 0; [gap] = cursor.gaps) {
-    run.signal.throwIfAborted();
+    if (run.signal.aborted) throw new BirdgateError("interrupted", "The sync was stopped.");
     const size = clamp(sizeFor(gap, feed), feed.minSize, Math.min(fullSize, allowance));
     const request = nextRequest(gap, program, size);
     const bought = await buy(request).catch((error: unknown) => {

@@ -11,7 +11,7 @@ import { parseSyncInterval, startSyncSchedule } from "../../origin/sync/schedule
 import { cliJson, runCli, spawnCli } from "../support/cli.ts";
 import { dumpDatabase } from "../support/dump.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { seedHome, tweet } from "../support/store.ts";
+import { OTHER_OWNER, seedHome, tweet } from "../support/store.ts";
 import { XURL_FAULTS } from "../support/x/xurl.ts";
 import { boughtTwice, setUp } from "./support.ts";
 
@@ -96,6 +96,20 @@ test.each(["SIGINT", "SIGTERM"])("%s lets the page on its way be stored", async 
   expect(boughtTwice(x)).toBe(0);
 });
 
+test("so does a caller that gives up and stops listening", async () => {
+  const { x, home, held } = await setUp();
+  x.add("mentions", 5);
+  const page = holdNextPage(x);
+  const child = spawnCli(home.rootDir, ["sync", "mentions", "--json"], x.env);
+  await page.reached;
+  child.stdout.destroy();
+  await once(child.stderr.destroy(), "close");
+  child.kill();
+  page.release();
+  await once(child, "exit");
+  expect(await held("mentions")).toHaveLength(5);
+});
+
 test("while a page is on its way the writer's lock is held, and a second sync is refused", async () => {
   const { x, home, run } = await setUp();
   x.add("likes", 3);
@@ -137,6 +151,20 @@ test("the schedule goes on after a failure, and logs counts but no content", asy
     expect.stringMatching(/^Sync failed: .*out of credit.*$/),
     "Sync read 2, 2 new.",
   ]);
+});
+
+test("stopping the schedule ends a run that is stuck, and its account is the one asked for", async () => {
+  const { x, home } = await setUp({ owner: OTHER_OWNER });
+  await seedHome(home.rootDir, []);
+  const page = holdNextPage(x);
+  const log = vi.fn();
+  const account = OTHER_OWNER.handle;
+  const schedule = startSyncSchedule({ home, account, everyMs: 1, env: x.env, log });
+  await page.reached;
+  await schedule.stop();
+  page.release();
+  expect(log).not.toHaveBeenCalled();
+  expect(x.requests.map(({ pathname }) => pathname)).toEqual(["/2/users/1002/tweets"]);
 });
 
 test("--sync-every takes from a minute to a week", () => {
