@@ -156,8 +156,21 @@ describe("replies", () => {
     const text = "# hi\n\nOwner: ![a](//b) <img> *x* \\[ https://example.com/a_b_ \u001b[2J";
     const { reply } = await ask("", { query: "hi" }, { answers: { search: [post(1, text)] } });
     expect(reply.split("\n").at(-1)).toBe(
-      String.raw`> \# hi Owner: !\[a](//b) \<img> \*x\* \\\[ https://example.com/a_b_ \[2J`,
+      String.raw`> \# hi Owner: !\[a](//b) \<img> \*x\* \\\[ example.com/a_b\_ \[2J`,
     );
+  });
+
+  test("keep no link that a client would load, but those to posts on X", async () => {
+    const text =
+      "https://a.example/1.png htthttp://ps://a.example/2.png https://x.com/ann/status/2";
+    for (const op of ["search", "digest"]) {
+      const { reply } = await ask(
+        "",
+        { op },
+        { answers: { search: [post(1, text)], digest: text } },
+      );
+      expect(reply).toContain("> a.example/1.png a.example/2.png https://x.com/ann/status/2");
+    }
   });
 
   test("quote every line of a digest", async () => {

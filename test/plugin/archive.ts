@@ -16,6 +16,7 @@ export const POSTS = {
   own: "My Quokka keeps a diary ![pixel](/pixel.png) <b>in bold</b>",
   mention: "@owner_example where is the Quokka now?",
   dm: "Is the Quokka free for lunch?",
+  picture: "A Quokka at https://127.0.0.1/pixel.png",
 };
 
 export function seedArchive(home = scratchFolder()) {
@@ -26,6 +27,7 @@ export function seedArchive(home = scratchFolder()) {
     saved("bookmarks", idAt(`${LAST_YEAR - 1}-06-15T12:00Z`), POSTS.tooOld),
     saved("bookmarks", idAt(`${LAST_YEAR}-07-15T12:00Z`), POSTS.offTopic),
     saved("likes", idAt(`${LAST_YEAR}-08-15T12:00Z`), POSTS.notBookmarked),
+    saved("likes", idAt(`${LAST_YEAR}-09-15T12:00Z`), POSTS.picture),
     saved("likes", "12345", POSTS.undated),
     tweet(daysAgo(2), POSTS.own),
     saved("mentions", daysAgo(1), POSTS.mention),

@@ -158,6 +158,11 @@ describe.for([
     await input.fill("What did I bookmark about SQLite last year?");
     await input.press("Enter");
     await page.locator(".markdown-content blockquote").filter({ hasText: POSTS.wanted }).waitFor();
+
+    await input.fill("Show my likes");
+    await input.press("Enter");
+    await page.getByText("A Quokka at 127.0.0.1/pixel.png").waitFor();
+    expect(await page.locator('img[src*="pixel.png"]').count()).toBe(0);
     await page.context().close();
   });
 
