@@ -82,12 +82,12 @@ test.for([
   expect(read(`Posts about tea ${phrase}`)).toMatchObject({ query: "tea", since, until });
 });
 
-test("any sentence gives arguments in which only the last is free text", () => {
+test("any sentence gives arguments in which only the last is free text", async () => {
   const word = fc.oneof(
     fc.string(),
     fc.constantFrom("about", "in", "2024-13-45", "last 999 years", '"', "--all", "since", "may"),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(word), (words) => {
       const args = buildSearchArgs(requestFromWords(words.join(" "), NOW));
       expect(args.slice(0, args.indexOf("--json")).join(" ")).toMatch(

@@ -2,6 +2,8 @@ import { expect, test, vi } from "vitest";
 import { birdclawAction } from "../../plugin/index.ts";
 import { BIN } from "../support/cli.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { OWNER } from "../support/store.ts";
+import { createX } from "../support/x/stand-in.ts";
 import { testOverCli } from "./any-cli.ts";
 import { POSTS, seedArchive } from "./archive.ts";
 import { message, standInRuntime } from "./stand-ins.ts";
@@ -43,6 +45,18 @@ test("a digest needs no key", async () => {
 
 test("a sync with no transport says what to install", async () => {
   expect(await replyTo("Sync my likes")).toMatch(/sync failed[\s\S]*xurl/);
+});
+
+test("a sync stores what the transport gives, and reports it", async () => {
+  const x = await createX({ owner: OWNER });
+  x.add("likes", 3, { text: "Fresh wombat" });
+  vi.stubEnv("PATH", x.env.PATH);
+  const { service } = standInRuntime({ settings: { BIRDCLAW_HOME: await seedArchive() } });
+  expect(await service.sync("likes")).toMatchObject({
+    ok: true,
+    summary: expect.stringContaining("added=3"),
+  });
+  expect(await service.searchTweets({ query: "wombat", liked: true })).toHaveLength(3);
 });
 
 test("with no archive and no birdclaw, status says how to start; an import needs no restart", async () => {
