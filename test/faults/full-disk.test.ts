@@ -1,0 +1,67 @@
+// A limit on file size stands in for a full disk: the write fails alike, and it needs no mount.
+import { execFile } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual, promisify } from "node:util";
+import { expect, test } from "vitest";
+import { BIN, cliJson } from "../support/cli.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { createX } from "../support/x/stand-in.ts";
+import { contentsOf, copyOf, earlierHome, largeExport } from "./support.ts";
+
+/** Runs a command that must fail for want of room, and say so. */
+async function overflow(home, kib, command, env = {}) {
+  const shell = `ulimit -f ${kib * 2} && exec "$@"`; // In blocks of 512 bytes.
+  const { stdout, stderr } = await promisify(execFile)(
+    "/bin/sh",
+    ["-c", shell, "sh", process.execPath, ...command],
+    { env: { BIRDCLAW_HOME: home, ...env } },
+  ).then(
+    () => expect.unreachable("It had room enough."),
+    (error) => error,
+  );
+  expect(await cliJson(home, ["db", "check"])).toMatchObject({ ok: true });
+  return stdout + stderr;
+}
+
+const IMPORT = ["import", "archive", largeExport()];
+const ADVICE = /disk may be full.*stored earlier is safe/;
+
+test.each([200, 1500])(
+  "an import with room for %i KiB changes nothing, and can be run again",
+  async (kib) => {
+    const home = await earlierHome();
+    const calm = copyOf(home);
+    expect(await overflow(home, kib, [BIN, ...IMPORT])).toMatch(ADVICE);
+    expect(contentsOf(home)).toEqual(contentsOf(calm));
+
+    await Promise.all([cliJson(home, IMPORT), cliJson(calm, IMPORT)]);
+    expect(isDeepStrictEqual(contentsOf(home), contentsOf(calm))).toBe(true);
+  },
+);
+
+test("a sync keeps the pages that fitted, and the next one fetches the rest", async () => {
+  const [home, x] = [await earlierHome(), await createX()];
+  x.add("mentions", 200);
+  const sync = ["sync", "mentions", "--all", "--limit", "20"];
+  const mentions = async () => (await cliJson(home, ["db", "stats"])).stats.mentions;
+
+  expect(await overflow(home, 250, [BIN, ...sync], x.env)).toMatch(ADVICE);
+  expect(await mentions()).toBeGreaterThan(0);
+  await cliJson(home, sync, x.env);
+  expect(await mentions()).toBe(200);
+});
+
+test("a backup or a migration leaves the database as it was, and no half of a copy", async () => {
+  const [home, elsewhere] = [await earlierHome(), scratchFolder()];
+  await cliJson(home, IMPORT);
+  const before = contentsOf(home);
+
+  expect(await overflow(home, 200, [BIN, "db", "backup", join(elsewhere, "copy")])).toMatch(ADVICE);
+  expect(readdirSync(elsewhere)).toEqual([]);
+
+  const migration = [join(import.meta.dirname, "migrate-onward.ts"), join(home, "birdgate.sqlite")];
+  expect(await overflow(home, 200, migration)).toMatch(/SQLITE_(IOERR|FULL)/);
+  expect(readdirSync(join(home, "birdgate-backups"))).toEqual([]);
+  expect(isDeepStrictEqual(contentsOf(home), before)).toBe(true);
+});

@@ -1,0 +1,40 @@
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { dumpDatabase } from "../support/dump.ts";
+import { chat, exportFiles, folderOf, like, message, post } from "../support/exports.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { conversation, idAt, OWNER, seedHome, tweet } from "../support/store.ts";
+
+/** A home with something to lose. */
+export function earlierHome() {
+  return seedHome(scratchFolder(), [
+    tweet(idAt("2020-01-01"), "stored earlier"),
+    ...conversation("7", [[idAt("2020-01-02"), "7", "stored earlier"]]),
+  ]);
+}
+
+export function copyOf(home) {
+  const copy = scratchFolder();
+  cpSync(home, copy, { recursive: true });
+  return copy;
+}
+
+export const contentsOf = (home) => dumpDatabase(join(home, "birdgate.sqlite"));
+
+/** An export that takes long enough for a fault to land in each of its stages. */
+export function largeExport(count = 6000) {
+  const many = (day, make) => Array.from({ length: count }, (_, n) => make(idAt(day, n), n));
+  const words = (n) => `word${n % 97} word${n % 89} word${n}`;
+  return folderOf(
+    exportFiles({
+      tweets: many("2021-01-01", (id, n) => post(id, words(n))),
+      like: many("2022-01-01", (id, n) => like(id, words(n))),
+      "direct-messages": [
+        chat(
+          `7-${OWNER.userId}`,
+          many("2023-01-01", (id, n) => message(id, "7", words(n))).slice(0, count / 10),
+        ),
+      ],
+    }),
+  );
+}
