@@ -11,7 +11,7 @@ import type {
   TweetRecord,
 } from "../store/records.ts";
 import type { Writer } from "../store/writer.ts";
-import { openingOf, withLongText } from "./readers/long-post.ts";
+import { mayBeShortForm, openingOf, withLongText } from "./readers/long-post.ts";
 import { Findings, type ImportReport } from "./report.ts";
 
 /** Whose a record is, and whether `--restore` may remove it. */
@@ -47,7 +47,7 @@ export class Intake {
     this.#census.addTweet(account.key, collection, tweet.id);
     if (collection !== "authored" || tweet.isRepost || tweet.createdAt === undefined) return;
     for (const longPost of this.#shelf.near(tweet.createdAt)) {
-      if (longPost.opening.startsWith(openingOf(tweet.text))) this.#shelf.offer(longPost, tweet);
+      if (mayBeShortForm(tweet, longPost)) this.#shelf.offer(longPost, tweet);
     }
   }
 

@@ -86,6 +86,8 @@ export interface LongPost {
   urls: string[];
 }
 
+/** 200 ms, in the units of an id. A long post's own id comes some 20 ms before its tweet's. */
+export const LONG_POST_ID_GAP = 200 * 2 ** 22;
 /** A long post and its tweet bear the same second, or neighbouring ones. */
 const NEARBY_MS = 2000;
 /** X posts a thread of at most 25 at once. */
@@ -143,8 +145,15 @@ export class LongPostShelf {
     this.#offer.run({ id, tweetId: BigInt(tweet.id), tweet: JSON.stringify(tweet) });
   }
 
-  /** Empties the shelf, giving each long post with the tweet that it kept. */
+  /** Empties the shelf, giving each long post with the tweet that it kept, unless a nearer one did. */
   *drain(): Generator<{ post: LongPost; tweet: TweetRecord | null }> {
+    this.#store.exec(`
+      UPDATE long_posts SET tweet = NULL WHERE id IN (
+        SELECT id FROM (
+          SELECT id, row_number() OVER (
+            PARTITION BY tweet_id ORDER BY tweet_id < id, abs(tweet_id - id)) AS place
+          FROM long_posts)
+        WHERE place > 1)`);
     for (let row = this.#take.get(); row; row = this.#take.get()) {
       yield { post: JSON.parse(row.post), tweet: JSON.parse(row.tweet ?? "null") };
     }

@@ -112,6 +112,29 @@ describe("a long post", () => {
     }
   });
 
+  test.each([
+    ["a photo", "", []],
+    ["an emoji", "🎉", []],
+    ["a long post that begins alike", "The same start", ["The same start, two"]],
+  ])("that lacks its tweet does not take over %s from the same second", async (_, short, own) => {
+    const id = idAt("2024-03-01T12:00:00.400Z");
+    const home = await imported({
+      tweets: [post(id, short)],
+      "note-tweet": [
+        longPost(day(1), "The same start, of a post that is lost"),
+        ...own.map((text) => longPost(id, text)),
+      ],
+    });
+    expect(await home.texts()).toEqual([own[0] ?? short]);
+    expect(skips(home.report)).toEqual([["unmatched_long_post", "note-tweet.js", 1]]);
+  });
+
+  test("is joined by its id when its short form has no letters", async () => {
+    const notes = [longPost(day(1), "🎉🎉🎉 at last")];
+    const home = await imported({ tweets: [post(day(1), "🎉🎉…")], "note-tweet": notes });
+    expect(await home.texts()).toEqual(["🎉🎉🎉 at last"]);
+  });
+
   test("is reported, and replaces no other post, when its tweet is not there", async () => {
     const neighbour = post(idAt("2024-03-01T12:00:00.400Z"), "Something else");
     const home = await imported({ tweets: [neighbour], "note-tweet": [longPost(day(1), "Lost")] });

@@ -4,7 +4,7 @@
  */
 
 import { timeOfId } from "../../store/ids.ts";
-import type { LongPost } from "../../store/import-scratch.ts";
+import { LONG_POST_ID_GAP, type LongPost, type Shelved } from "../../store/import-scratch.ts";
 import type { TweetRecord } from "../../store/records.ts";
 import { type Fields, fieldsOf, idOf, textOf, timeOf } from "../fields.ts";
 import { expandLinks, linkTargets } from "../text.ts";
@@ -28,6 +28,14 @@ export function readLongPost(raw: Fields): LongPost | undefined {
 /** The first letters, which both forms share. Time alone cannot tell a thread's posts apart. */
 export function openingOf(text: string): string {
   return text.replace(/@\w+|https?:\/\/\S+|[^\p{L}\p{N}]/gu, "").match(OPENING)?.[0] ?? "";
+}
+
+/** A post with no letters, such as a lone photo, begins like every other. Then only ids can tell. */
+export function mayBeShortForm(tweet: TweetRecord, longPost: Shelved): boolean {
+  const opening = openingOf(tweet.text);
+  if (opening !== "") return longPost.opening.startsWith(opening);
+  const gap = BigInt(tweet.id) - longPost.id;
+  return tweet.text !== "" && gap >= 0n && gap < LONG_POST_ID_GAP;
 }
 
 /** The long text leaves out a reply's leading names and the link to a quoted post. */

@@ -1,4 +1,5 @@
 /** birdclaw's tables have changed from release to release, so each query goes by what is there. */
+import { LONG_POST_ID_GAP } from "../import-scratch.ts";
 
 /** Whether the database has a table, or a column given as `table.column`. */
 export type Has = (name: string) => boolean;
@@ -7,9 +8,6 @@ export function looksLikeBirdclaw(has: Has): boolean {
   const always = ["accounts.handle", "profiles.handle", "tweets.author_profile_id", "tweets.text"];
   return always.every(has) && holdings(has) !== "";
 }
-
-/** 200 ms, in the units of an id. A long post's own id comes some 20 ms before its tweet's. */
-const LONG_POST_ID_GAP = 200 * 2 ** 22;
 
 /** Which account holds which tweet, as what, from where, and when it last saw it. */
 function holdings(has: Has): string {
