@@ -73,6 +73,16 @@ test("an older and a newer export give the same result in either order, or at on
   ]);
 });
 
+test("a name that changed between two exports is the newer one's, in either order", async () => {
+  const renamed = {
+    ...NEWER,
+    "data/tweets.js": NEWER["data/tweets.js"].replace("The wren", "Wren"),
+  };
+  for (const home of [await after(OLDER, renamed), await after(renamed, OLDER)]) {
+    expect((await home.chats("hello"))[0].participant.displayName).toBe("Wren");
+  }
+});
+
 test("of two exports with no date, the one with the later posts is the newer", async () => {
   const undated = (likes, ...more) => ({
     ...exportFiles({ tweets: [...more, post(day(1), "a", { favorite_count: likes })] }),

@@ -45,7 +45,7 @@ export function readTweet(raw: Fields, poster: Poster, observedAt: number): Sigh
   const links = [...readLinks(entities.urls, id), ...mediaLinks(media)];
   const urls = linkTargets(links);
   const createdAt = timeOf(raw.created_at);
-  const people = peopleIn(raw, createdAt ?? 0);
+  const people = peopleIn(raw, namesDate(createdAt ?? 0, observedAt));
   const repost = original ? undefined : splitRepost(escaped);
   const author = original
     ? readUser(original.user, 0)
@@ -114,16 +114,23 @@ function bestVideo(item: Fields): string | undefined {
   return textOf(best?.url);
 }
 
-/** Dated by the post, so that of two handles for one person the later one wins. */
-function peopleIn(raw: Fields, postedAt: number): ProfileRecord[] {
+/**
+ * X fills in a post's names as they were when it was written or when it was exported. Midway
+ * between the two, the later post wins within an export, and the later export for the same post.
+ */
+function namesDate(postedAt: number, observedAt: number): number {
+  return Math.floor((postedAt + observedAt) / 2);
+}
+
+function peopleIn(raw: Fields, observedAt: number): ProfileRecord[] {
   const mentions = objectsOf(fieldsOf(raw.entities).user_mentions);
   const people = [...mentions, fieldsOf(raw.retweeted_status).user].flatMap(
-    (user) => readUser(user, postedAt) ?? [],
+    (user) => readUser(user, observedAt) ?? [],
   );
   const userId = idOf(raw.in_reply_to_user_id_str ?? raw.in_reply_to_user_id);
   const handle = userId && handleOf(raw.in_reply_to_screen_name);
   if (userId && handle && !people.some((person) => person.userId === userId)) {
-    people.push({ userId, handle, observedAt: postedAt });
+    people.push({ userId, handle, observedAt });
   }
   return people;
 }
