@@ -91,7 +91,7 @@ export class Intake {
   report(accounts: readonly Account[], what: string, { mayBeEmpty = false } = {}): ImportReport {
     const { superseded, deleted, otherPosts, ...counts } = this.#census.totals();
     this.#shelf.close();
-    const isEmpty = Object.values(counts).every((count) => count === 0) && otherPosts === 0;
+    const isEmpty = [...Object.values(counts), deleted, otherPosts].every((count) => count === 0);
     const named = [...new Map(accounts.map((account) => [account.id, account])).values()].map(
       ({ id, handle, displayName }) => ({ id, handle: `@${handle}`, displayName }),
     );

@@ -46,10 +46,11 @@ function takeLongPost(record: Fields, { intake }: Reading): boolean {
 function takeTweet(record: Fields, reading: Reading): boolean {
   const { intake, to, file, owner, observedAt, selected } = reading;
   // The wrapper came in 2020.
-  const sighting = readTweet(fieldsOf(record.tweet ?? record), owner, observedAt);
+  const raw = fieldsOf(record.tweet ?? record);
+  const sighting = readTweet(raw, owner, observedAt);
   if (!sighting) return false;
   intake.people(to, sighting.people);
-  if (file.kind === "deletedTweets") sighting.tweet.deleted = true;
+  if (file.kind === "deletedTweets" || raw.deleted_at) sighting.tweet.deleted = true;
   if (selected.has("tweets")) intake.tweet(to, sighting.tweet, "authored");
   return true;
 }

@@ -94,6 +94,15 @@ test("of two exports with no date, the one with the later posts is the newer", a
   }
 });
 
+test.each(["deleted-tweets", "tweets"])(
+  "an export of deletions alone, in %s.js, hides them",
+  async (name) => {
+    const gone = post(day(2), "regretted", { deleted_at: "Tue Dec 31 12:00:00 +0000 2024" });
+    const home = await after(OLDER, exportFiles({ [name]: [gone] }));
+    expect(await home.texts({ query: "regretted OR fxied" })).toEqual(["fxied"]);
+  },
+);
+
 test("a second account lives beside the first, which stays the default", async () => {
   const other = exportFiles({ tweets: [post(day(20), "the other's")] }, { owner: OTHER_OWNER });
   const home = await after(NEWER, other);
