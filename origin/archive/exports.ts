@@ -50,8 +50,13 @@ export function joinPieces(pieces: readonly Export[]): Export[] {
   const exports: Export[] = [];
   for (const piece of pieces.toSorted((a, b) => knowledge(b) - knowledge(a))) {
     const [whole, ...rivals] = exports.filter((earlier) => continues(earlier, piece));
-    if (whole && rivals.length === 0) whole.files.push(...piece.files);
-    else exports.push({ ...piece, files: [...piece.files] });
+    if (whole && rivals.length === 0) {
+      whole.files.push(...piece.files);
+      whole.listed = new Map([...piece.listed, ...whole.listed]);
+      whole.isPartial ||= piece.isPartial;
+    } else {
+      exports.push({ ...piece, files: [...piece.files] });
+    }
   }
   return exports;
 }

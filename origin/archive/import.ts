@@ -116,7 +116,7 @@ function chooseAccount(
 
   const cause = isCapture
     ? `${source.label} does not say whose it is`
-    : `${source.label} has no account.js or manifest.js to say whose it is`;
+    : `${source.label} has no account.js or manifest.js with the id and handle of its owner`;
   const fix = first
     ? `Name the account, as in --account @${first.handle}.`
     : "Import it together with the rest of your X export, or after that.";

@@ -1,8 +1,8 @@
 import { errorCode, errorMessage } from "../../contract/errors.ts";
-import type { Export } from "./exports.ts";
+import type { Export, ListedFile } from "./exports.ts";
 import { fieldsOf } from "./fields.ts";
 import { notAnExport } from "./files/errors.ts";
-import type { DataFile } from "./files/layout.ts";
+import { type DataFile, partBefore } from "./files/layout.ts";
 import { readList } from "./files/read.ts";
 import type { Findings } from "./report.ts";
 import { SLICE_OF_KIND, type Slice } from "./selection.ts";
@@ -45,10 +45,14 @@ export async function readExport(
   }
 }
 
-/** What the manifest promises and the export lacks. */
+/** What the manifest promises, or a later part implies, and the export lacks. */
 export function missingFiles({ files, listed }: Export, selected: ReadonlySet<Slice>) {
   const present = new Set(files.map((file) => file.name));
-  return [...listed]
+  const implied = files.flatMap(({ name, kind }): [string, ListedFile][] => {
+    const earlier = partBefore(name);
+    return earlier ? [[earlier, { kind, count: undefined }]] : [];
+  });
+  return [...new Map([...implied, ...listed])]
     .map(([name, { kind, count }]) => ({ name, kind, count }))
     .filter((file) => !present.has(file.name) && file.count !== 0 && isSelected(file, selected));
 }

@@ -2,7 +2,7 @@ import type { ImportCounts, ImportDetails } from "../store/import-scratch.ts";
 
 const REASONS = {
   malformed: "a record that lacks its text or a valid id, or is not JSON in UTF-8",
-  missing_file: "listed in the manifest, but not among the files given",
+  missing_file: "part of the export, but not among the files given",
   missing_records: "counted in the manifest, but not in the file",
   encrypted_chat: "end-to-end encrypted chat, which an export cannot open",
   article: "an article, which birdgate does not read",

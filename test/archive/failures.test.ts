@@ -102,3 +102,15 @@ test("clears away what a killed first import left, but not a running one's", asy
   await home.import(folderOf(FILES));
   expect(readdirSync(home.rootDir).sort()).toEqual([running, "birdgate.sqlite"]);
 });
+
+test("reports a gap between parts when there is no manifest", async () => {
+  const files = exportFiles({ like: [like("1", "a")], "like-part2": [like("2", "b")] });
+  const report = await newHome().import(folderOf({ ...files, "data/manifest.js": undefined }));
+  expect(skips(report)).toEqual([["missing_file", "like-part1.js", 1]]);
+});
+
+test("checks the manifest of every zip of an export", async () => {
+  const second = exportFiles({ "like-part1": [like("2", "b")] }, { counts: { "like-part2": 4 } });
+  const report = await newHome().import([await zipOf(FILES), await zipOf(second)]);
+  expect(skips(report)).toEqual([["missing_file", "like-part2.js", 4]]);
+});

@@ -76,3 +76,9 @@ export function placeOf(path: string): Place | undefined {
   const root = folder.replace(/(?<=^|\/)(?:data\/)?(?:js\/)?(?:tweets\/)?$/i, "");
   return { root, name: name.toLowerCase(), kind };
 }
+
+/** Parts run `like.js`, `like-part1.js`, `like-part2.js`. */
+export function partBefore(name: string): string | undefined {
+  const [, stem, part] = /^(.+)-part([1-9]\d*)\.js$/.exec(name) ?? [];
+  return stem && (part === "1" ? `${stem}.js` : `${stem}-part${Number(part) - 1}.js`);
+}
