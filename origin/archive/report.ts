@@ -8,7 +8,7 @@ const REASONS = {
   article: "an article, which birdgate does not read",
   unmatched_long_post: "the full text of a long post whose tweet is not there",
   empty_conversation: "a conversation with no messages",
-  unread_event: "a message with no valid id or sender, or an event of an unknown kind",
+  unread_event: "an event of an unknown kind",
   unheld: "held by none of the accounts",
   unidentified_account: "an account with no X user id",
 } as const;

@@ -1,7 +1,7 @@
 import { BirdgateError } from "../../contract/errors.ts";
 import type { Collection } from "../store/records.ts";
 import type { Export } from "./exports.ts";
-import type { DataFile } from "./files/layout.ts";
+import type { DataFile, FileKind } from "./files/layout.ts";
 import { missingFiles } from "./read-export.ts";
 import { isBookmarksCapture } from "./readers/capture.ts";
 import type { Skipped } from "./report.ts";
@@ -12,6 +12,14 @@ const COLLECTION_OF_SLICE = new Map<Slice, Collection>([
   ["likes", "likes"],
   ["bookmarks", "bookmarks"],
 ]);
+
+/** Nothing that can be read comes from these, so a restore loses nothing without them. */
+const UNSHOWN_KINDS: readonly FileKind[] = [
+  "deletedTweets",
+  "deletedHeaders",
+  "articles",
+  "encryptedChats",
+];
 
 /**
  * What `--restore` clears: only what the export can fill again. So restoring from X's zip, which
@@ -24,11 +32,13 @@ export function replacedBy(
   const slices = [...selected].filter((slice) =>
     source.files.some((file) => sliceFilledBy(file) === slice),
   );
-  const gap = missingFiles(source, new Set(slices)).find(sliceFilledBy);
+  const gap = missingFiles(source, new Set(slices)).find(
+    ({ kind }) => !UNSHOWN_KINDS.includes(kind),
+  );
   if (gap) {
     throw new BirdgateError(
       "incomplete_export",
-      `The manifest of ${source.label} lists ${gap.name}, which is missing, so --restore would lose what it holds. Give every zip of the export, or leave out --restore to merge.`,
+      `${source.label} lacks its ${gap.name}, so --restore would lose what it holds. Give every zip of the export, or leave out --restore to merge.`,
     );
   }
   return {
@@ -47,7 +57,7 @@ export function refuseLossyRestore(skipped: readonly Skipped[]): void {
   );
 }
 
-function sliceFilledBy({ kind, name }: Pick<DataFile, "kind" | "name">): Slice | undefined {
+function sliceFilledBy({ kind, name }: DataFile): Slice | undefined {
   if (kind === "capture") return isBookmarksCapture(name) ? "bookmarks" : undefined;
   const isMain = /^(?:tweet|like|bookmark|direct-message|\d{4}_)/.test(name);
   return isMain ? SLICE_OF_KIND[kind] : undefined;

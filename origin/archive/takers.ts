@@ -75,8 +75,9 @@ function takeLike(record: Fields, { intake, to, file, observedAt }: Reading): bo
 function takeConversation(record: Fields, { intake, to, file, observedAt }: Reading): boolean {
   const part = readConversation(fieldsOf(record.dmConversation), observedAt);
   if (!part) return false;
-  const { id, isGroup, participantIds, namings, messages, unreadEvents } = part;
+  const { id, isGroup, participantIds, namings, messages, malformedMessages, unreadEvents } = part;
   const first = `conversation ${id}`;
+  intake.findings.skip("malformed", file.label, { count: malformedMessages, first });
   intake.findings.skip("unread_event", file.label, { count: unreadEvents, first });
   if (messages.length === 0 && namings.length === 0) {
     intake.findings.skip("empty_conversation", file.label, { first });

@@ -180,13 +180,21 @@ describe("--restore", () => {
   });
 
   test.each([
-    ["a part is missing", { "tweets-part1": 5 }, [post(day(1), "a")], "lists tweets-part1.js"],
-    ["records are missing", { tweets: 5 }, [post(day(1), "a")], "4 of the records"],
-    ["records are malformed", {}, [post(day(1), "a"), {}], "1 of the records"],
-  ])("refuses when %s", async (_, counts, tweets, cause) => {
+    ["a part is missing", { "tweets-part1": 5 }, {}, "lacks its tweets-part1.js"],
+    ["the long posts are missing", { "note-tweet": 1 }, {}, "lacks its note-tweet.js"],
+    ["community posts are missing", { "community-tweet": 1 }, {}, "lacks its community-tweet.js"],
+    ["records are missing", { tweets: 5 }, {}, "4 of the records"],
+    ["records are malformed", {}, { tweets: [post(day(1), "a"), {}] }, "1 of the records"],
+    [
+      "a message is malformed",
+      {},
+      { "direct-messages": [chat("1001-2002", [message(day(7), undefined, "hello")])] },
+      "1 of the records",
+    ],
+  ])("refuses when %s", async (_, counts, data, cause) => {
     const home = await after(OLDER);
     const before = home.dump();
-    const folder = folderOf(exportFiles({ tweets }, { counts }));
+    const folder = folderOf(exportFiles({ tweets: [post(day(1), "a")], ...data }, { counts }));
     await expect(home.import(folder, { restore: true })).rejects.toThrow(cause);
     expect(home.dump()).toEqual(before);
     expect(readdirSync(home.rootDir, { recursive: true }).join()).not.toMatch(/backups\/./);

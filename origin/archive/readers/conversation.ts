@@ -15,7 +15,9 @@ export interface ConversationPart {
   participantIds: string[];
   namings: Naming[];
   messages: MessageRecord[];
-  /** Messages with no id or sender, and events of a kind that we do not know. */
+  /** Those with no id or sender. */
+  malformedMessages: number;
+  /** Events of a kind that we do not know. */
   unreadEvents: number;
 }
 
@@ -37,6 +39,7 @@ export function readConversation(raw: Fields, observedAt: number): ConversationP
   const name = isGroup ? textOf(raw.name) : undefined;
   const namings: Naming[] = name ? [{ title: name, at: 0 }] : [];
   const messages: MessageRecord[] = [];
+  let malformedMessages = 0;
   let unreadEvents = 0;
 
   for (const wrapped of raw.messages) {
@@ -45,13 +48,22 @@ export function readConversation(raw: Fields, observedAt: number): ConversationP
     const isMessage = type === "messageCreate" || type === "welcomeMessageCreate";
     const message = isMessage ? readMessage(event, id, observedAt) : undefined;
     if (message) messages.push(message);
+    else if (isMessage) malformedMessages++;
     else if (!SILENT_EVENTS.includes(type)) unreadEvents++;
 
     const title = type === "conversationNameUpdate" ? textOf(event.name) : undefined;
     if (title) namings.push({ title, at: timeOf(event.createdAt) ?? 0 });
     if (isGroup) for (const userId of peopleIn(event)) people.add(userId);
   }
-  return { id, isGroup, participantIds: [...people], namings, messages, unreadEvents };
+  return {
+    id,
+    isGroup,
+    participantIds: [...people],
+    namings,
+    messages,
+    malformedMessages,
+    unreadEvents,
+  };
 }
 
 function readMessage(
