@@ -13,23 +13,32 @@ import { GAP, tokenize } from "./tokens.ts";
 const MAX_QUERY_CHARACTERS = 2000;
 const MAX_DEPTH = 8;
 
-const PHRASE = /["“”„＂][^"“”＂]*(?:["“”＂]\*?)?/;
-const QUOTED_OPERATOR = /[a-zA-Z_]+:["“”][^"“”]*["“”]/;
+/** What a Chinese or Japanese keyboard types for `(`, `-`, `"` and the rest of ASCII. */
+const FULL_WIDTH = /[\uff01-\uff5e]/g;
+const PHRASE = /["“”„][^"“”]*(?:["“”]\*?)?/;
+/** `since:Jan 1 2022`, `since:1 Jan 2022` and `since:2022-01-01 10:00` are one term each. */
+const SPACED_DATE =
+  /(?:since|until):(?:(?:\d\d?(?:st|nd|rd|th)? )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z.,]* (?:\d\w{0,3},? )??\d{4}(?![^\s)])|[\d./-]{8,10} \d\d?:\d\d[^\s()]*)/;
+const QUOTED_OPERATOR = /[a-z_]+:["“”][^"“”]*["“”]/;
 /** Only a lone dash before a term negates it: not that of `a - b`, `a-b` or `--flag`. */
 const NEGATION = /-(?![\s)-]|$)/;
 const LEXEME = new RegExp(
-  [PHRASE, QUOTED_OPERATOR, NEGATION, /[()]/, /[^\s()]+/].map(({ source }) => source).join("|"),
-  "g",
+  [PHRASE, SPACED_DATE, QUOTED_OPERATOR, NEGATION, /[()]/, /[^\s()]+/]
+    .map(({ source }) => source)
+    .join("|"),
+  "gi",
 );
 
-export function parseQuery(text: string, nowMs: number): Query {
-  if (text.length > MAX_QUERY_CHARACTERS) {
+export function parseQuery(typed: string, nowMs: number): Query {
+  if (typed.length > MAX_QUERY_CHARACTERS) {
     throw invalidQuery(`The query is over ${MAX_QUERY_CHARACTERS} characters. Shorten it.`);
   }
+  const text = typed.replace(FULL_WIDTH, (character) => character.normalize("NFKC"));
   const lexemes = [...text.matchAll(LEXEME)].map(({ 0: lexeme, index }) =>
     lexeme === "-" && /[^\s)]/.test(text.charAt(index + 1)) ? "NOT" : lexeme,
   );
   const accept = (lexeme: string): boolean => lexemes[0] === lexeme && Boolean(lexemes.shift());
+  let hasPunctuation = false;
 
   // Each rule gives undefined for mere punctuation, which is passed over where that is harmless.
   function all(depth: number): Query | undefined {
@@ -37,6 +46,7 @@ export function parseQuery(text: string, nowMs: number): Query {
     while (lexemes.length > 0 && lexemes[0] !== ")") {
       const operand = operands.length > 0 && accept("AND") ? need(any(depth), "AND") : any(depth);
       if (operand) operands.push(operand);
+      else hasPunctuation = true;
     }
     return operands.length > 1 ? { kind: "and", operands } : operands[0];
   }
@@ -58,7 +68,7 @@ export function parseQuery(text: string, nowMs: number): Query {
     lexemes.shift();
     if (lexeme === "AND") return need(undefined, "AND");
     if (lexeme === "NOT") return { kind: "not", operand: need(unary(depth + 1), "NOT") };
-    if (lexeme !== "(") return /^["“”„＂]/.test(lexeme) ? quoted(lexeme) : readTerm(lexeme, nowMs);
+    if (lexeme !== "(") return /^["“”„]/.test(lexeme) ? quoted(lexeme) : readTerm(lexeme, nowMs);
     const group = all(depth + 1);
     if (!accept(")")) throw invalidQuery("A ( is never closed. Add the ), or remove the (.");
     return group;
@@ -66,14 +76,21 @@ export function parseQuery(text: string, nowMs: number): Query {
 
   const query = all(0);
   if (lexemes.length > 0) throw invalidQuery("A ) closes nothing. Add the (, or remove the ).");
-  if (query) return query;
+  // `from:me ???` must not list every post as if it had matched.
+  if (query && (!hasPunctuation || seeksText(query))) return query;
   throw invalidQuery(
-    "The query has nothing to search for, since punctuation is not indexed. Give a word, a number or an emoji, or no query at all to list posts.",
+    "The query has nothing to search for, since punctuation is not indexed. Give a word, a number or an emoji, or leave the punctuation out to list posts.",
+  );
+}
+
+function seeksText(query: Query): boolean {
+  return [...termsOf(query)].some(
+    ([term, negated]) => !negated && ("words" in term || "label" in term),
   );
 }
 
 function quoted(lexeme: string): Query | undefined {
-  const [, inside, star] = /^.(.*)["“”＂](\*?)$/s.exec(lexeme) ?? [];
+  const [, inside, star] = /^.(.*)["“”](\*?)$/s.exec(lexeme) ?? [];
   if (inside !== undefined) return readPhrase(inside, star === "*");
   throw invalidQuery('A quote is never closed. Add the closing ", or remove the opening one.');
 }

@@ -2,7 +2,7 @@
 import { parseDate } from "./dates.ts";
 import { TRAITS } from "./facets.ts";
 import { fold } from "./fold.ts";
-import { invalidQuery, type Term } from "./query.ts";
+import { invalidQuery, type Query, type Term } from "./query.ts";
 import { dottedPairsOf, labelsOf, tokenize, wordsOf } from "./tokens.ts";
 
 /** A shorter prefix merges so many words' lists that it takes seconds on a large archive. */
@@ -23,13 +23,26 @@ const TRAIT_ALIASES: Record<string, string> = {
 const FOREIGN_OPERATOR =
   /^(?:lang|url|site|list|near|within|place|source|before|after|exclude|include|min_\w+|max_\w+|since_\w+|until_\w+|conversation_id)$/;
 
-/** The term, or undefined for mere punctuation. */
-export function readTerm(typed: string, nowMs: number): Term | undefined {
+/** Parts a list, but not the digits of `1,000`. */
+const COMMA = /(?<!\d),|,(?!\d)|、/;
+
+/** The term, each term of a list such as `css,html`, or undefined for mere punctuation. */
+export function readTerm(typed: string, nowMs: number): Query | undefined {
   const text = fold(typed);
   const [, name, value = ""] = /^([a-z_]+):["“”]?(.*?)["“”]?$/s.exec(text) ?? [];
   const operator = name && readOperator(name, value, nowMs);
   if (operator) return operator;
+  if (text.includes("|")) {
+    throw invalidQuery(
+      "| is not an operator here. Write OR, as in css OR html, or put the text in quotes.",
+    );
+  }
+  const parts = text.includes("://") ? [text] : text.split(COMMA);
+  const operands = parts.flatMap((part) => readText(part) ?? []);
+  return operands.length > 1 ? { kind: "and", operands } : operands[0];
+}
 
+function readText(text: string): Term | undefined {
   const isPrefix = text.endsWith("*");
   const [label] = labelsOf(text);
   if (label && text.startsWith(label) && wordsOf(text.slice(label.length)).length === 0) {
