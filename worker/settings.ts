@@ -2,7 +2,6 @@ import { type AccessVerifier, createAccessVerifier, parseAllowlist } from "../co
 import { BirdgateError } from "../contract/errors.ts";
 import { MCP_PATH, REQUEST_DEADLINE_MS } from "../contract/mcp.ts";
 import { RATE_LIMIT_BINDING, VPC_BINDING, type WorkerVars } from "../contract/worker-bindings.ts";
-import { type Allowance, createAllowance } from "./allowance.ts";
 import type { Bindings } from "./gate.ts";
 import { hostnameUpstream, type Upstream, vpcUpstream } from "./upstream.ts";
 
@@ -16,7 +15,7 @@ export interface Settings {
   verify: AccessVerifier;
   clientIds: Set<string>;
   emails: Set<string>;
-  allow: Allowance;
+  limiter: RateLimit;
   upstream: Upstream;
   deadlineMs: number;
 }
@@ -34,7 +33,7 @@ export function readSettings(env: Bindings): Settings {
     }),
     clientIds: parseAllowlist(textVar(env, "ALLOWED_CLIENT_IDS")),
     emails: parseAllowlist(textVar(env, "ALLOWED_EMAILS")),
-    allow: createAllowance(limiter),
+    limiter,
     upstream: chooseUpstream(env, hostname),
     deadlineMs: readDeadline(env),
   };

@@ -1,7 +1,6 @@
-import { beforeAll, describe, expect, test, vi } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { MAX_BODY_BYTES } from "../../contract/mcp.ts";
 import { readWorkerConfig } from "../../infra/worker-config.ts";
-import { createAllowance, WINDOW_SECONDS } from "../../worker/allowance.ts";
 import { OWNER, PHONE, startGate } from "./harness.ts";
 
 describe("the body cap", () => {
@@ -48,6 +47,8 @@ describe("the rate limit", () => {
   test("the binding stops a flood from one client, and the others go on", async () => {
     const gate = await startGate();
     // The binding's windows follow the wall clock, so the flood may straddle some.
+    const currentWindow = () => Math.floor(Date.now() / (period * 1000));
+    const firstWindow = currentWindow();
     let response;
     let sent = 0;
     do response = await gate.send();
@@ -55,55 +56,9 @@ describe("the rate limit", () => {
 
     expect(response).toMatchObject({ status: 429, headers: { "retry-after": String(period) } });
     expect(sent).toBeGreaterThanOrEqual(limit);
+    expect(sent).toBeLessThanOrEqual(limit * (currentWindow() - firstWindow + 1));
     expect(gate.reached).toHaveLength(sent);
     expect((await gate.send({ as: PHONE })).status).toBe(200);
     expect((await gate.send({ as: OWNER })).status).toBe(200);
-  });
-
-  /** One window of the binding, which admits a call while its count is below the limit. */
-  function window() {
-    const counter = { count: 0, calls: 0 };
-    const binding = {
-      async limit({ delta }) {
-        counter.calls++;
-        const success = counter.count < limit;
-        if (success) counter.count += delta;
-        return { success };
-      },
-    };
-    return { counter, isolate: () => createAllowance(binding) };
-  }
-
-  test("in batches, the last request within the limit passes and the next does not", async () => {
-    const { counter, isolate } = window();
-    const allow = isolate();
-    for (let sent = 0; sent < limit; sent++) expect(await allow("key")).toBe(true);
-    expect(counter).toEqual({ count: limit, calls: 24 });
-    for (let sent = 0; sent < limit; sent++) expect(await allow("key")).toBe(false);
-  });
-
-  test("a client that is scattered over isolates pays for each request once", async () => {
-    const { counter, isolate } = window();
-    for (const allow of Array.from({ length: 5 }, isolate)) {
-      for (let sent = 0; sent < 19; sent++) await allow("key");
-    }
-    expect(counter.count).toBe(95);
-  });
-
-  test("requests in parallel do not each buy a batch", async () => {
-    const allow = window().isolate();
-    const verdicts = await Promise.all(Array.from({ length: 40 }, () => allow("key")));
-    expect(verdicts).not.toContain(false);
-  });
-
-  test("what was paid ahead cannot be saved for a later window", async ({ onTestFinished }) => {
-    vi.useFakeTimers({ toFake: ["Date"] });
-    onTestFinished(() => vi.useRealTimers());
-    const { counter, isolate } = window();
-    const allow = isolate();
-    for (let sent = 0; sent < 21; sent++) await allow("key");
-    vi.advanceTimersByTime(WINDOW_SECONDS * 1000);
-    counter.count = limit;
-    expect(await allow("key")).toBe(false);
   });
 });
