@@ -54,7 +54,9 @@ async function runDemo(paths: string[], options: DemoOptions, command: Command):
   const { archive, showcase } = await surveyArchive(home, SHOWN_THREAD_POSTS);
   tell(renderArchive(archive));
 
-  const chain = await startChain({ startOrigin: (env) => startDemoOrigin(home, process.env, env) });
+  // The user's limits are for their own client. They could refuse the tour's requests.
+  const userEnv = options.serve ? process.env : {};
+  const chain = await startChain({ startOrigin: (env) => startDemoOrigin(home, userEnv, env) });
   try {
     tell(renderLayers(chain));
     if (!options.serve) {

@@ -69,6 +69,12 @@ test("the demo tells its story, stays on loopback and leaves nothing behind", as
   expect(leftovers()).toEqual([]);
 });
 
+test("limits that the user set for their own server do not fail the tour", async () => {
+  const { home, env } = machine();
+  const limits = { BIRDCLAW_MCP_RATE_BURST: "1", BIRDCLAW_MCP_RATE_PER_SECOND: "0.001" };
+  expect(await cliJson(home, ["demo"], { ...env, ...limits })).toMatchObject({ ok: true });
+});
+
 describe("with an archive", () => {
   test("it finds a search and a thread in it, whatever the user's MCP settings", async () => {
     const texts = ["Walking in Lisbon", "It rained in Lisbon", "Home again"];
