@@ -49,6 +49,8 @@ export const threadArguments = z.strictObject({
 
 const account = z.object({ id: z.string(), handle: z.string() });
 
+const count = z.number().describe("0 when the archive does not have the figure.");
+
 const item = z.object({
   id: z.string(),
   url: z.string(),
@@ -57,16 +59,12 @@ const item = z.object({
   replyToId: z.string().optional(),
   quotedId: z.string().optional(),
   isRepost: z.boolean().optional().describe("True when the text and author are someone else's."),
-  likeCount: z.number().optional(),
+  likeCount: count,
   bookmarked: z.boolean(),
   liked: z.boolean(),
   account,
   author: z
-    .object({
-      handle: z.string(),
-      displayName: z.string().optional(),
-      followersCount: z.number().optional(),
-    })
+    .object({ handle: z.string(), displayName: z.string(), followersCount: count })
     .optional(),
   urls: z.array(z.string()),
   media: z.array(z.object({ type: z.string(), url: z.string(), altText: z.string().optional() })),

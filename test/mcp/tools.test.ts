@@ -20,9 +20,15 @@ const origin = await startMcp(
       media: [PHOTO],
     }),
     tweet(MARCH, "no bird so patient as the grey heron 🪶"),
-    tweet(10, "heron mention", { collection: "mentions" }),
+    tweet(10, "heron mention", {
+      collection: "mentions",
+      authorId: "77",
+      authorHandle: "stranger",
+    }),
     tweet(11, "heron like, with an egret", { collection: "likes" }),
-    tweet(12, "heron bookmark", { collection: "bookmarks" }),
+    tweet(12, "heron bookmark https://t.co/abc123, https://t.co/abc123 https://t.co/cu…", {
+      collection: "bookmarks",
+    }),
     tweet(13, "heron timeline", { collection: "timeline" }),
     tweet(13, "heron timeline", { collection: "likes" }),
     tweet(13, "heron timeline", { collection: "bookmarks" }),
@@ -63,9 +69,22 @@ describe("search_tweets", () => {
     expect(JSON.parse(json)).toEqual(structuredContent);
   });
 
-  test("leaves out a date, author or count that is not known", async () => {
+  test("leaves out a date or author that is not known, and no other field of birdclaw's", async () => {
     const [item] = (await origin.search({ query: "egret", likedOnly: true })).items;
-    expect(Object.keys(item).join(" ")).toBe("id url text bookmarked liked account urls media");
+    expect(Object.keys(item).join(" ")).toBe(
+      "id url text likeCount bookmarked liked account urls media",
+    );
+    expect(item.likeCount).toBe(0);
+  });
+
+  test("gives a name and a count for an author of whom only the handle is known", async () => {
+    const [item] = (await origin.search({ resource: "mentions" })).items;
+    expect(item.author).toEqual({ handle: "stranger", displayName: "stranger", followersCount: 0 });
+  });
+
+  test("lists the whole links that the export left unexpanded, once each", async () => {
+    const [item] = (await origin.search({ query: "bookmark", bookmarkedOnly: true })).items;
+    expect(item.urls).toEqual(["https://t.co/abc123"]);
   });
 
   test.each([
