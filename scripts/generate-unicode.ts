@@ -17,7 +17,8 @@ const FOLDABLE = /[\p{L}\p{N}\p{M}\uff01-\uff5e]/u;
 
 const UNSPACED =
   /(?=[\p{L}\p{M}\p{Nl}])[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}]/u;
-const SYMBOL = /(?!\ufffd)[\p{Extended_Pictographic}\p{So}]/u;
+/** Emoji, and signs such as € and →. Those of ASCII, wide or not, are punctuation. */
+const SYMBOL = /(?![!-~\uff01-\uff5e\ufffd])[\p{Extended_Pictographic}\p{So}\p{Sc}\p{Sm}]/u;
 /** Not U+02BB and U+02BC, which are letters to Unicode and apostrophes to a reader. */
 const LETTER = /(?![\u02bb\u02bc])[\p{L}\p{N}\p{M}]/u;
 

@@ -1,5 +1,5 @@
 /** Reads a query and its filters into what SQL needs, for posts and for messages alike. */
-import { compileQuery } from "../search/compile.ts";
+import { compileQuery, literal } from "../search/compile.ts";
 import { parseDate } from "../search/dates.ts";
 import { invalidQuery, type Query } from "../search/query.ts";
 import type { Account } from "./accounts.ts";
@@ -57,8 +57,16 @@ export function createPlanner(store: Store, account: Account): Planner {
         "No time is both on or after `since` and before `until`. `until` is exclusive: for one day, give the day after it.",
       );
     }
-    return { terms, match: terms ? `${terms} AND ${universe}` : universe, time, likes };
+    return { terms, match: terms ? narrowed(terms, universe) : universe, time, likes };
   };
+}
+
+/**
+ * FTS5 flattens nested ANDs, and would then seek in the universe's long list at every step of
+ * every word. Negating a token that no post has keeps the terms apart, to be matched first.
+ */
+function narrowed(terms: string, universe: string): string {
+  return `(${terms} NOT ${literal(":")}) AND ${universe}`;
 }
 
 /** SQL: the column lies within `:<name>Min` and `:<name>Max`. An unknown value lies within no bound. */

@@ -2,6 +2,7 @@ import type { Statement } from "better-sqlite3";
 import { BirdgateError } from "../../contract/errors.ts";
 import type { SearchPage, SearchRequest } from "../../contract/tweets.ts";
 import { literal } from "../search/compile.ts";
+import { parseDate } from "../search/dates.ts";
 import { facet } from "../search/facets.ts";
 import { parseQuery } from "../search/parse.ts";
 import { invalidQuery } from "../search/query.ts";
@@ -104,6 +105,8 @@ export class TweetSearch {
     const { key } = this.#account;
     const nowMs = Date.now();
     const universe = views.map((view) => literal(facet.scope(key, view))).join(" AND ");
+    // Beside a cursor `until` does not filter, but a mistyped one is still a mistake.
+    if (request.until !== undefined) parseDate(request.until, nowMs);
     const { terms, match, time, likes } = this.#plan(`(${universe})`, {
       query: request.query === undefined ? undefined : parseQuery(request.query, nowMs),
       since: request.since,

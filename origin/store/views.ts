@@ -23,11 +23,15 @@ export function visible(tweet: string): string {
   return `(NOT ${tweet}.is_deleted AND ${tweet}.superseded_by IS NULL)`;
 }
 
-/** SQL: `:account` holds that row in the view. This, and never the index, authorises a read. */
+/**
+ * SQL: `:account` holds that row in the view. This, and never the index, authorises a read.
+ * Without the `+`, SQLite weighs the bound value against the partial indexes of `tweets`, and so
+ * plans the statement anew at every call.
+ */
 export function held(tweet: string, view: View = "all"): string {
   const collections = VIEWS[view].map((name) => `'${name}'`).join(", ");
   return `EXISTS (
-    SELECT 1 FROM holdings WHERE tweet_id = ${tweet}.id AND account = :account
+    SELECT 1 FROM holdings WHERE tweet_id = ${tweet}.id AND account = +:account
     ${view === "all" ? "" : `AND +collection IN (${collections})`})`;
 }
 

@@ -63,6 +63,8 @@ const CASES = [
   ["❤", "❤️", "💙"],
   ["👩‍💻", "👩🏾‍💻", "👩 and 💻"],
   ["🇫🇷", "🇩🇪🇫🇷", "🇦🇫🇷🇺"],
+  ["€", "only 5€", "only $5"],
+  ["→", "a→b", "a←b"],
   ["cafe", "CAFÉ", "caff"],
   ["café", "cafe\u0301", "caff"],
   ["strasse", "Straße", "strase"],

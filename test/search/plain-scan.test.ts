@@ -137,7 +137,9 @@ test("paging through the index gives each post that a plain scan finds, once and
       const expected = held
         .filter((post) => !post.deleted && collections.includes(post.collection))
         .filter((post) => !since || post.createdAt >= Date.parse(since))
-        .filter((post) => !until || (post.createdAt ?? Date.parse("2010-11-05")) < Date.parse(until))
+        .filter(
+          (post) => !until || (post.createdAt ?? Date.parse("2010-11-05")) < Date.parse(until),
+        )
         .filter((post) => post.likeCount >= (minFaves ?? 0) && query.accepts(post))
         .map((post) => post.id);
       const text = minFaves === undefined ? query.text : `${query.text} min_faves:${minFaves}`;

@@ -43,6 +43,10 @@ describe("search", async () => {
     expect(idsOf(reader.search({ ...request, limit: 20 }))).toEqual(expected);
   });
 
+  test("a bad until is refused beside a cursor too", () => {
+    expect(() => reader.search({ until: "banana", untilId: "3", limit: 1 })).toThrow(/banana/);
+  });
+
   test("says when the matches are in another resource, and only then", () => {
     expect(reader.search({ query: "rare", limit: 1 }).notes).toEqual([
       expect.stringMatching(/"all"/),

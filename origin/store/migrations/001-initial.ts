@@ -53,7 +53,6 @@ CREATE TABLE holdings (
   from_sync   INTEGER NOT NULL,
   PRIMARY KEY (tweet_id, account, collection)
 ) STRICT, WITHOUT ROWID;
--- Not a partial index: beside one, SQLite plans a statement anew each time that it is bound.
 CREATE INDEX holdings_by_collection ON holdings (account, collection, tweet_id);
 
 CREATE TABLE dm_conversations (
