@@ -150,7 +150,7 @@ test.each([
   ['""', /nothing to search for/],
   ["()", /nothing to search for/],
   ["from:me ???", /nothing to search for/],
-  ["since:2020 -b €", /nothing to search for/],
+  ["since:2020 -b §", /nothing to search for/],
   ["css | html", /Write OR/],
   ["css|html", /Write OR/],
   ["since:Jun 31 2022", /does not exist/],
