@@ -29,6 +29,8 @@ export interface CloudflareApi {
   get<T>(path: string, schema: z.ZodType<T>): Promise<T>;
   /** Every page of a list. */
   list<T>(path: string, item: z.ZodType<T>): Promise<T[]>;
+  /** A list that takes no `page`, and comes whole. */
+  listUnpaged<T>(path: string, item: z.ZodType<T>): Promise<T[]>;
   post<T>(path: string, body: object, schema: z.ZodType<T>): Promise<T>;
   put<T>(path: string, body: object, schema: z.ZodType<T>): Promise<T>;
   /** Succeeds when the thing is already gone. */
@@ -50,6 +52,7 @@ export function connectCloudflare(
 
   return {
     get: (path, schema) => request({ method: "GET", path }, schema),
+    listUnpaged: (path, item) => request({ method: "GET", path }, listOf(item)),
     post: (path, body, schema) => request({ method: "POST", path, body }, schema),
     put: (path, body, schema) => request({ method: "PUT", path, body }, schema),
 
@@ -59,7 +62,7 @@ export function connectCloudflare(
         const paging = `${path.includes("?") ? "&" : "?"}page=${page}&per_page=${PAGE_SIZE}`;
         const call: Call = { method: "GET", path: `${path}${paging}` };
         const { result, result_info } = open(call, await send(call));
-        const batch = check(call, z.array(item).nullable(), result) ?? [];
+        const batch = check(call, listOf(item), result);
         items.push(...batch);
         if (isLastPage(result_info, page, batch.length, items.length)) return items;
       }
@@ -110,6 +113,14 @@ function check<T>(call: Call, schema: z.ZodType<T>, result: unknown): T {
   if (parsed.success) return parsed.data;
   const field = ["result", ...(parsed.error.issues[0]?.path ?? [])].join(".");
   throw unanswered(call, `${field} is not what birdgate expects`, parsed.error);
+}
+
+/** An empty list may come as null. */
+function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
+  return z
+    .array(item)
+    .nullable()
+    .transform((items) => items ?? []);
 }
 
 /** Lists differ in which totals they give. */

@@ -36,8 +36,7 @@ export function customDomainModel(site: Site, isWorkerForeign: boolean): Model<D
     name: hostname,
     isWanted: true,
     async find() {
-      // This list has no pages.
-      domains = await api.get(path, z.array(domainSchema));
+      domains = await api.listUnpaged(path, domainSchema);
       return domains.filter(isOurs);
     },
     async conflicts() {

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import type { Deployment } from "../state.ts";
 
-/** Keeps the marker within the 63 characters of a Worker's name. */
-const MAX_SLUG_CHARACTERS = 40;
+/** Keeps the marker within 54 characters: a Worker's longest name while previews are still on. */
+const MAX_SLUG_CHARACTERS = 36;
 const MAX_LABEL_CHARACTERS = 63;
 const ORIGIN_SUFFIX = "-origin";
 

@@ -83,6 +83,15 @@ export function workerModel(
     return { ...metadata, modules: [script] };
   }
 
+  /** An upload replaces every binding but the secrets, which stay until they are deleted. */
+  async function deleteUnusedSecrets({ bindings }: Worker): Promise<void> {
+    const secrets = await api.listUnpaged(`${path}/secrets`, z.object({ name: z.string() }));
+    for (const { name } of secrets) {
+      if (bindings?.some((binding) => binding.name === name)) continue;
+      await api.delete(`${path}/secrets/${encodeURIComponent(name)}`);
+    }
+  }
+
   return {
     kind: "Worker",
     name: marker,
@@ -113,7 +122,11 @@ export function workerModel(
       );
     },
     create: upload,
-    update: upload,
+    async update() {
+      const uploaded = await upload();
+      await deleteUnusedSecrets(uploaded);
+      return uploaded;
+    },
     remove: () => api.delete(path),
   };
 }

@@ -89,6 +89,11 @@ test.each([
   expect(cloudflare.calls).toHaveLength(calls);
 });
 
+test.each(["list", "listUnpaged"])("%s takes null for an empty list", async (verb) => {
+  cloudflare.intercept = () => ok(null);
+  expect(await connect().api[verb]("/zones", anything)).toEqual([]);
+});
+
 describe("the API token", () => {
   test.each([
     [{ CLOUDFLARE_API_TOKEN: "" }, "cloudflare_token_missing"],

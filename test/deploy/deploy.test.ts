@@ -148,6 +148,8 @@ test("switching upstream leaves nothing of the other one, and keeps the clients'
   expect(state.vpcServices).toEqual([]);
   await deploy({ upstream: "vpc" });
   expect(holdings(state)).toEqual(withVpc);
+  expect(binding(state, "ORIGIN_CLIENT_SECRET")).toBeUndefined();
+  expect((await deploy()).plan.changes).toEqual([]);
   expect(saved()).toEqual(deployment);
   expect(cloudflare.exposures).toEqual([]);
 });

@@ -63,6 +63,10 @@ test.each([
   ["its previews are on", () => set(state.domains[0], { previews_enabled: true })],
   ["its code", () => set(state.workers[0], { script: "export default {}" })],
   ["(ALLOWED_EMAILS)", () => set(binding(state, "ALLOWED_EMAILS"), { text: EMAIL })],
+  [
+    "(THEIRS)",
+    () => state.workers[0].metadata.bindings.push({ type: "secret_text", name: "THEIRS" }),
+  ],
   ["(RATE_LIMITER)", () => set(binding(state, "RATE_LIMITER").simple, { limit: 1e6 })],
   [
     "compatibility date",

@@ -32,6 +32,8 @@ const subdomain = z.strictObject({
 });
 const domain = z.strictObject({ hostname: z.string(), service: z.string(), zone_id: z.string() });
 
+const secretsOf = ({ metadata }) => metadata.bindings.filter(({ type }) => type === "secret_text");
+
 export function workerRoutes(state) {
   const app = new Hono();
   function workerOf(c) {
@@ -43,8 +45,13 @@ export function workerRoutes(state) {
   app.use(guardedBy("Workers Scripts"));
   app.put("/scripts/:name", async (c) => {
     const name = valid(z.string().regex(/^[a-z0-9][a-z0-9-]{0,62}$/), c.req.param("name"));
+    if (name.length > 54) throw new Refusal(400, 100315, "The name is too long for previews");
     const upload = await readUpload(c, state);
     const existing = state.workers.find((worker) => worker.name === name);
+    // Secrets outlive an upload that leaves them out.
+    const { bindings } = upload.metadata;
+    const isLeftOut = (secret) => !bindings.some((one) => one.name === secret.name);
+    if (existing) bindings.push(...secretsOf(existing).filter(isLeftOut));
     // The worst case: a new Worker starts with both of its unguarded addresses on.
     if (existing) Object.assign(existing, upload);
     else
@@ -61,6 +68,14 @@ export function workerRoutes(state) {
     const form = new FormData();
     form.set(metadata.main_module, new Blob([script], { type: MODULE_TYPE }), metadata.main_module);
     return new Response(form, { headers: { "cf-entrypoint": metadata.main_module } });
+  });
+  app.get("/scripts/:name/secrets", (c) =>
+    ok(secretsOf(workerOf(c)).map(({ name, type }) => ({ name, type }))),
+  );
+  app.delete("/scripts/:name/secrets/:secret", (c) => {
+    const worker = workerOf(c);
+    drop(worker.metadata.bindings, byId(secretsOf(worker), c.req.param("secret"), "name"));
+    return ok(null);
   });
   app.get("/scripts/:name/subdomain", (c) => ok(workerOf(c).subdomain));
   app.post("/scripts/:name/subdomain", async (c) =>
@@ -88,7 +103,6 @@ export function workerRoutes(state) {
   app.get("/services/:name", (c) =>
     ok({ id: workerOf(c).name, default_environment: { script: {} } }),
   );
-  app.get("/scripts/:name/secrets", (c) => workerOf(c) && ok([]));
   app.get("/scripts/:name/deployments", (c) => workerOf(c) && ok({ deployments: [] }));
   app.get("/workers/:name", (c) =>
     ok({ name: workerOf(c).name, subdomain: workerOf(c).subdomain }),
