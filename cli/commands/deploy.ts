@@ -31,6 +31,7 @@ CLOUDFLARE_API_TOKEN must hold an API token with these permissions:
   Account  Workers Scripts                                         Edit
   Account  Connectivity Directory                                  Admin (vpc only)
   Zone     Zone                                                    Read
+  Zone     Workers Routes                                          Edit
   Zone     DNS                                                     Read (hostname: Edit)`;
 
 export function define(command: Command): void {

@@ -10,6 +10,7 @@ interface PermissionGroup {
 const GROUPS: PermissionGroup[] = [
   { path: /\/dns_records/, scope: "Zone", name: "DNS" },
   { path: /\/bot_management/, scope: "Zone", name: "Bot Management" },
+  { path: /\/workers\/routes/, scope: "Zone", name: "Workers Routes" },
   { path: /^\/zones/, scope: "Zone", name: "Zone" },
   { path: /\/cfd_tunnel/, scope: "Account", name: "Cloudflare Tunnel" },
   { path: /\/connectivity\//, scope: "Account", name: "Connectivity Directory", write: "Admin" },
@@ -29,7 +30,7 @@ const EXTRAS = [
     call: /^PUT .*\/workers\/scripts\/[^/]+$/,
     text: 'and, to bind a VPC service, "Connectivity Directory Admin" (Account)',
   },
-  { call: /^PUT .*\/workers\/domains$/, text: 'and perhaps "Workers Routes Write" (Zone)' },
+  { call: /^(PUT|DELETE) .*\/workers\/domains/, text: 'and "Workers Routes Write" (Zone)' },
 ];
 
 /** What an API token needs for a call, as a phrase such as `"DNS Write" (Zone)`. */

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { recordConflict, routingRecords } from "./dns-record.ts";
 import { type Model, reasonsWhere } from "./resource.ts";
 import type { Site } from "./site.ts";
+import { routeConflicts } from "./worker-routes.ts";
 
 const domainSchema = z.object({
   id: z.string(),
@@ -54,6 +55,7 @@ export function customDomainModel(site: Site, isWorkerForeign: boolean): Model<D
             `The Worker is also attached to ${domain.hostname}, which birdgate's Access ` +
             "application does not cover. Remove that custom domain.",
         ),
+        ...(await routeConflicts(site)),
       ];
     },
     compare: ({ previews_enabled }) => reasonsWhere([previews_enabled, "its previews are on"]),

@@ -33,6 +33,8 @@ const addRecord = (name, type = "A") =>
 
 const addWorker = (name) => state.workers.push({ name, script: "", metadata: { bindings: [] } });
 
+const addRoute = (pattern, script) => state.routes.push({ id: randomUUID(), pattern, script });
+
 const OAUTH = { oauthEmails: [EMAIL] };
 const SECOND = { upstream: "hostname" };
 const registration = () => state.apps[0].oauth_configuration.dynamic_client_registration;
@@ -160,6 +162,7 @@ describe("what birdgate did not make", () => {
     [`"Theirs" covers ${HOSTNAME},`, () => addApplication(HOSTNAME)],
     [`"Theirs" covers ${HOSTNAME}/mcp`, () => addApplication(`${HOSTNAME}/mcp`)],
     ['"Theirs" covers mcp-origin', () => addApplication("mcp-origin.example.com"), SECOND],
+    ['runs the Worker "logger"', () => addRoute("*.example.com/*", "logger")],
     ["A Worker named", () => addWorker(markerFor(HOSTNAME))],
     [
       'already serves the Worker "blog"',
@@ -199,6 +202,37 @@ describe("what birdgate did not make", () => {
     expect((await survey()).conflicts).toEqual([
       expect.stringContaining(`covers ${HOSTNAME}/mcp`),
       expect.stringContaining("also attached to open.example.com"),
+    ]);
+  });
+
+  test.each([
+    ["mcp.example.com/*", true],
+    ["https://MCP.example.com/mcp", true],
+    ["*example.com/m*", true],
+    ["*/*", true],
+    ["example.com/*", false],
+    ["*.mcp.example.com/*", false],
+    ["mcp-example.com/*", false],
+    ["*.example.com/images/*", false],
+    ["http://mcp.example.com/*", false],
+  ])("another Worker's route on %s is in the way: %s", async (pattern, isInTheWay) => {
+    await deploy();
+    addRoute(pattern, "logger");
+    expect((await survey()).conflicts).toEqual(
+      isInTheWay ? [expect.stringContaining(pattern)] : [],
+    );
+  });
+
+  test("a route with no Worker exempts the hostname from wider routes only", async () => {
+    addRoute("*.example.com/*", "logger");
+    await expect(deploy()).rejects.toThrow(`Add the route ${HOSTNAME}/* with no Worker`);
+    addRoute(`${HOSTNAME}/*`);
+    await deploy();
+    addRoute(`${HOSTNAME}/mcp`, "logger");
+    addRoute("www.example.com/*", markerFor(HOSTNAME));
+    expect((await survey()).conflicts).toEqual([
+      expect.stringContaining(`The route ${HOSTNAME}/mcp runs`),
+      expect.stringContaining("also has the route www.example.com/*"),
     ]);
   });
 

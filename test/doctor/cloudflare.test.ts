@@ -35,6 +35,11 @@ test.each([
     /"Other" covers mcp\.example\.com\/mcp.*dashboard/,
   ],
   [
+    "another Worker's route on the hostname",
+    ({ routes }) => routes.push({ id: "r", pattern: `${HOSTNAME}/*`, script: "logger" }),
+    /route mcp\.example\.com\/\* runs the Worker "logger"/,
+  ],
+  [
     "a path made public",
     ({ apps }) => Object.assign(apps[0].destinations[0], { overrides: [{}] }),
     /path public/,

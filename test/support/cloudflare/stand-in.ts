@@ -22,6 +22,7 @@ export const ALL_PERMISSIONS = [
   "Cloudflare Tunnel Write",
   "Connectivity Directory Admin",
   "Workers Scripts Write",
+  "Workers Routes Write",
 ];
 
 /** An account with one active zone and nothing in it. */
@@ -46,6 +47,7 @@ function emptyAccount() {
     apps: [],
     workers: [],
     domains: [],
+    routes: [],
     now: Date.now,
   };
 }

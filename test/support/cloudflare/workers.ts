@@ -91,6 +91,7 @@ export function workerRoutes(state) {
   });
 
   app.get("/domains", () => ok(state.domains));
+  app.use("/domains/*", guardedBy("Workers Routes"));
   app.put("/domains", async (c) => ok(attachDomain(state, await jsonBody(c, domain))));
   app.delete("/domains/:id", (c) => {
     const found = byId(state.domains, c.req.param("id"));

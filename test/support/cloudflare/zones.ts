@@ -39,6 +39,8 @@ export function zoneRoutes(state) {
     return ok(state.botManagement);
   });
 
+  app.get("/:zone/workers/routes", guardedBy("Workers Routes"), () => ok(state.routes));
+
   app.use("/:zone/dns_records/*", guardedBy("DNS"));
   app.get("/:zone/dns_records", (c) => page(c, state.dnsRecords, ["name", "type"]));
   app.post("/:zone/dns_records", async (c) => {
