@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { parseJson } from "../../contract/api/parse.ts";
 import { errorCode } from "../../contract/errors.ts";
 import { type Call, refused, unanswered } from "./failure.ts";
 import { type Answer, createTransport, type TransportOptions } from "./transport.ts";
@@ -133,13 +134,4 @@ function isLastPage(info: Envelope["result_info"], page: number, size: number, s
 
 function isOk({ status }: Answer): boolean {
   return status >= 200 && status < 300;
-}
-
-/** A proxy's error page is HTML, and then the status has to speak for it. */
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -22,8 +22,6 @@ export interface Survey {
   conflicts: string[];
   /** The clients that have a token on Cloudflare. */
   clients: ClientStatus[];
-  /** As Cloudflare sees it: inactive, healthy, degraded or down. */
-  tunnelStatus: string | null;
 }
 
 /** Compares a deployment with Cloudflare. It only reads, there and on this machine. */
@@ -31,7 +29,7 @@ export async function surveyDeployment(api: CloudflareApi, deployment: Deploymen
   return survey(await takeInventory(openSite(api, deployment)));
 }
 
-export async function survey({ resources, clients, tunnel }: Inventory): Promise<Survey> {
+export async function survey({ resources, clients }: Inventory): Promise<Survey> {
   const conflicts = [];
   for (const resource of resources) conflicts.push(...(await resource.conflicts()));
   return {
@@ -48,6 +46,5 @@ export async function survey({ resources, clients, tunnel }: Inventory): Promise
           }
         : [],
     ),
-    tunnelStatus: tunnel.current?.status ?? null,
   };
 }

@@ -1,12 +1,13 @@
 /** The layers on this machine. */
 import { z } from "zod";
+import { parseJson } from "../../contract/api/parse.ts";
 import { errorMessage } from "../../contract/errors.ts";
 import { MCP_PATH } from "../../contract/mcp.ts";
 import { connectionAdvice, isConnected, requireCloudflared } from "../run/cloudflared.ts";
 import { readRunRecord } from "../run/record.ts";
 import type { CompleteDeployment } from "../state.ts";
 import { fail, pass, redeploy, START_UP, type Verdict, warn } from "./finding.ts";
-import { type Fetch, parseJson, probe } from "./probe.ts";
+import { type Fetch, probe } from "./probe.ts";
 
 /** Opens the database as the origin does, and throws if it or the account cannot be read. */
 export type ReadArchive = (

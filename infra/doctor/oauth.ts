@@ -1,9 +1,10 @@
 /** Walks OAuth discovery as claude.ai and ChatGPT do, up to the login, which needs a person. */
 import { z } from "zod";
+import { parseJson } from "../../contract/api/parse.ts";
 import { publicUrl } from "../state.ts";
 import type { Target } from "./closed.ts";
 import { fail, pass, redeploy, type Verdict } from "./finding.ts";
-import { parseJson, probe } from "./probe.ts";
+import { probe } from "./probe.ts";
 
 const resourceSchema = z.object({
   resource: z.string(),

@@ -1,5 +1,6 @@
 /** Sends one request, and works out which layer answered it. */
 import { z } from "zod";
+import { parseJson } from "../../contract/api/parse.ts";
 import { errorCode, errorMessage } from "../../contract/errors.ts";
 import { VERSION } from "../../contract/version.ts";
 import { WORKER_REFUSAL_HEADER } from "../../contract/worker-bindings.ts";
@@ -80,15 +81,6 @@ export function isStream({ headers }: { headers: Headers }): boolean {
 
 export function isSuccess({ status }: Answer): boolean {
   return status >= 200 && status < 300;
-}
-
-/** Undefined for what is not JSON, as most of Cloudflare's own answers are not. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function sender({ status, headers }: Response, body: string, isRpc: boolean): Answer["from"] {

@@ -18,7 +18,13 @@ const applicationSchema = z.looseObject({
     .array(z.object({ uri: z.string().nullish(), overrides: z.array(z.unknown()).nullish() }))
     .nullish(),
   policies: z
-    .array(z.object({ id: z.string(), name: z.string().nullish(), decision: z.string().nullish() }))
+    .array(
+      z.object({
+        id: z.string().default(""),
+        name: z.string().nullish(),
+        decision: z.string().nullish(),
+      }),
+    )
     .nullish(),
   service_auth_401_redirect: z.boolean().nullish(),
   options_preflight_bypass: z.boolean().nullish(),

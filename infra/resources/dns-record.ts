@@ -22,7 +22,10 @@ const recordSchema = z.object({
 type DnsRecord = z.infer<typeof recordSchema>;
 
 export async function routingRecords(site: Site, hostname: string): Promise<DnsRecord[]> {
-  const records = await site.listed(`${site.zone}/dns_records?name=${hostname}`, recordSchema);
+  const records = await site.listed(
+    `${site.zone}/dns_records?name.exact=${hostname}`,
+    recordSchema,
+  );
   return records.filter(({ name, type }) => name === hostname && ROUTING_TYPES.includes(type));
 }
 

@@ -23,7 +23,8 @@ const tokenSchema = z.object({
 });
 
 /** Cloudflare shows a secret once, in the answer that creates or rotates it. */
-const issuedSchema = tokenSchema.extend({ client_secret: z.string().min(1) });
+const secretSchema = z.object({ client_secret: z.string().min(1) });
+const issuedSchema = tokenSchema.extend(secretSchema.shape);
 
 export type Token = z.infer<typeof tokenSchema>;
 
@@ -90,12 +91,12 @@ export async function rotateToken(
   if (saved) slot.write({ ...saved, isInDoubt: true });
   const body: Body<ServiceTokenRotateParams> = { previous_client_secret_expires_at: graceEndsAt };
   const issued = await site.api
-    .post(`${tokensPath(site)}/${token.id}/rotate`, body, issuedSchema)
+    .post(`${tokensPath(site)}/${token.id}/rotate`, body, secretSchema)
     .catch((error: unknown) => {
       if (saved && errorCode(error) !== "cloudflare_unanswered") slot.write(saved);
       throw error;
     });
-  return keep(site, slot, issued);
+  return keep(site, slot, { ...token, ...issued });
 }
 
 export function editToken(

@@ -94,6 +94,12 @@ test.each(["list", "listUnpaged"])("%s takes null for an empty list", async (ver
   expect(await connect().api[verb]("/zones", anything)).toEqual([]);
 });
 
+test("another application whose policy has no id does not stop a deploy", async () => {
+  const theirs = { id: "ssh", type: "infrastructure", policies: [{ decision: "allow" }] };
+  cloudflare.intercept = (call, proceed) => (call === "GET access/apps" ? ok([theirs]) : proceed());
+  expect((await deploy()).deployment.isComplete).toBe(true);
+});
+
 describe("the API token", () => {
   test.each([
     [{ CLOUDFLARE_API_TOKEN: "" }, "cloudflare_token_missing"],

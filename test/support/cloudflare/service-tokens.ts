@@ -59,7 +59,8 @@ export function serviceTokenRoutes(state) {
     if (token.isLeaked && until) throw new Refusal(400, 12141, "A leaked secret gets no grace");
     const previous = { secret: token.secret, until };
     Object.assign(token, { secret: newSecret(), previous, isLeaked: false });
-    return ok(issued(token));
+    // Every field of this answer is optional in Cloudflare's schema.
+    return ok({ client_secret: token.secret });
   });
   app.delete("/:id", (c) => {
     const token = tokenOf(c);

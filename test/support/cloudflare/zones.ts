@@ -42,7 +42,13 @@ export function zoneRoutes(state) {
   app.get("/:zone/workers/routes", guardedBy("Workers Routes"), () => ok(state.routes));
 
   app.use("/:zone/dns_records/*", guardedBy("DNS"));
-  app.get("/:zone/dns_records", (c) => page(c, state.dnsRecords, ["name", "type"]));
+  app.get("/:zone/dns_records", (c) => {
+    const exact = c.req.query("name.exact");
+    return page(
+      c,
+      state.dnsRecords.filter(({ name }) => exact === undefined || name === exact),
+    );
+  });
   app.post("/:zone/dns_records", async (c) => {
     const body = await jsonBody(c, record);
     if (addressRecord(state, body.name)) {
