@@ -4,7 +4,7 @@ import { type CompleteDeployment, requireDeployment } from "../state.ts";
 import { connectionAdvice, requireCloudflared } from "./cloudflared.ts";
 import { readRunRecord, removeRunRecord } from "./record.ts";
 import { createStack, type StackStatus } from "./stack.ts";
-import { pause } from "./supervise.ts";
+import { createSlot, pause, type Supervised } from "./supervise.ts";
 
 const TIMING = {
   /** How often the saved deployment and the tunnel are looked at. */
@@ -20,8 +20,8 @@ export interface UpOptions {
   env: NodeJS.ProcessEnv;
   signal: AbortSignal;
   say(line: string): void;
-  /** Called once, when the origin first listens. */
-  onStarted(): void;
+  /** Keeps the published account fresh once the origin has started, and follows it if it changes. */
+  startSync?(accountId: string): Supervised;
   /** Called whenever both programs have become ready, so also after a restart. */
   onReady(deployment: CompleteDeployment): void;
   timing?: typeof TIMING;
@@ -32,11 +32,12 @@ export interface UpOptions {
  * A failure at the outset is thrown, since someone is there to mend it; a later one is retried.
  */
 export async function runUp(options: UpOptions): Promise<void> {
-  const { rootDir, env, signal, say, timing = TIMING } = options;
+  const { rootDir, env, signal, say, startSync, timing = TIMING } = options;
   await requireCloudflared(requireDeployment(rootDir).upstream, env);
 
   const stack = createStack({ rootDir, env, say, ...timing });
   const announce = createAnnouncer(options, timing.patienceMs);
+  const sync = startSync && createSlot(({ id }: { id: string }) => startSync(id));
   let hasStarted = false;
   try {
     for (; !signal.aborted; await pause(timing.pollMs, signal)) {
@@ -55,12 +56,12 @@ export async function runUp(options: UpOptions): Promise<void> {
       if (!hasStarted && status.lastStart) {
         assertStarted(status.lastStart, rootDir);
         hasStarted = true;
-        options.onStarted();
       }
+      if (hasStarted) await sync?.hold({ id: deployment.account.id });
       announce.serving(deployment, status);
     }
   } finally {
-    await stack.stop();
+    await Promise.all([stack.stop(), sync?.hold(undefined)]);
     removeRunRecord(rootDir);
   }
 }

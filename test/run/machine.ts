@@ -15,7 +15,7 @@ export async function deployedMachine(changes = {}) {
 }
 
 /** Runs `up` in this process with short delays, until `stop` or the end of the test. */
-export function startUp({ home, env }, timing = {}, cleanUpWith = onTestFinished) {
+export function startUp({ home, env, startSync }, timing = {}, cleanUpWith = onTestFinished) {
   const stopping = new AbortController();
   const seen = { log: "", readyCount: 0 };
   const finished = runUp({
@@ -25,7 +25,7 @@ export function startUp({ home, env }, timing = {}, cleanUpWith = onTestFinished
     say(line) {
       seen.log += `${line}\n`;
     },
-    onStarted() {},
+    startSync,
     onReady: () => seen.readyCount++,
     timing: {
       pollMs: 20,

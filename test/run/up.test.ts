@@ -121,6 +121,23 @@ describe("when the saved deployment changes", () => {
     expect(cloudflared.runs()).toHaveLength(1);
   });
 
+  test("the sync follows the published account, and ends with `up`", async () => {
+    const machine = await deployedMachine();
+    const { home, deployment } = machine;
+    const events = [];
+    function startSync(id) {
+      events.push(`start ${id}`);
+      return { stop: async () => events.push(`stop ${id}`) };
+    }
+    const { stop } = startUp({ ...machine, startSync });
+    await until(() => events.length === 1);
+    saveDeployment(home, { ...deployment, account: { id: "acct_2", handle: "other" } });
+    await until(() => events.length === 3);
+    await stop();
+    const first = deployment.account.id;
+    expect(events).toEqual([`start ${first}`, `stop ${first}`, "start acct_2", "stop acct_2"]);
+  });
+
   test("a new tunnel restarts cloudflared alone", async () => {
     const { home, deployment, seen, cloudflared } = await running();
     saveDeployment(home, { ...deployment, tunnel: { id: "new", token: "new-token" } });
