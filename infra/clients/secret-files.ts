@@ -41,7 +41,8 @@ export function refreshSecretFiles(rootDir: string, deployment: Deployment | und
     if (ext !== ".env" && ext !== ".headers") continue;
     const client = deployment.clients.find((one) => one.name === name);
     if (client) writeSecretFiles(rootDir, deployment.bearer, client);
-    else rmSync(join(folder, file));
+    // A deploy that has lost its state finds its clients one by one, and may yet come to this one.
+    else if (deployment.isComplete) rmSync(join(folder, file));
   }
 }
 

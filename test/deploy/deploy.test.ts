@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { prepareConnection } from "../../infra/clients/connection.ts";
 import { addClient } from "../../infra/deploy/clients.ts";
 import { deploy as deployReviewed, planDeploy } from "../../infra/deploy/deploy.ts";
 import { markerFor } from "../../infra/resources/names.ts";
@@ -131,6 +132,15 @@ describe.each(TOPOLOGIES)("with %s", (_, request) => {
     expect(before.clients.map(admits)).toEqual([false, false]);
     expect(saved().clients.map(admits)).toEqual([true, true]);
   });
+});
+
+test("without the state file, the files that `connect` wrote get the new secrets", async () => {
+  const { deployment } = await deploy();
+  const { headerFile } = prepareConnection(session.rootDir, deployment, "claude-desktop");
+  rmSync(statePath(session.rootDir));
+  const { bearer, clients } = (await deploy()).deployment;
+  expect(readFileSync(headerFile, "utf8")).toContain(bearer);
+  expect(readFileSync(headerFile, "utf8")).toContain(clients[0].clientSecret);
 });
 
 test("a dry run and a declined plan write nothing, here or there", async () => {
