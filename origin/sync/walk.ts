@@ -38,7 +38,7 @@ export async function* walk(run: Run, collection: SyncCollection): AsyncGenerato
   const savedTokens = new Set(cursor.gaps.map(({ resume }) => resume?.token));
   // In items rather than pages, so that small pages do not use it up.
   let allowance = run.maxPages * fullSize;
-  let emptyPages = 0;
+  let isStalled = stallDetector();
 
   // The lock comes first: a page that we then could not store would be paid for and lost.
   const buy = (request: PageRequest) =>
@@ -61,21 +61,35 @@ export async function* walk(run: Run, collection: SyncCollection): AsyncGenerato
     if (!bought) {
       // The token has expired. The gap still knows its bounds, and is approached afresh.
       cursor = { ...cursor, gaps: cursor.gaps.with(0, { ...gap, resume: undefined }) };
+      isStalled = stallDetector();
       continue;
     }
 
     const { page, count, added, next } = bought;
     // A page that closes a gap costs only what it added, or a one-page run would spend itself on
     // finding nothing new and never reach an older gap.
-    allowance -= next.gaps.length < cursor.gaps.length ? added : size;
+    const isClosed = next.gaps.length < cursor.gaps.length;
+    allowance -= isClosed ? added : Math.max(size, added);
     cursor = next;
     const { related, unreadable } = page;
     yield { count, added, related, unreadable, partial: cursor.gaps.length > 0 };
 
-    emptyPages = page.ids.length === 0 ? emptyPages + 1 : 0;
-    const isCircling = page.nextToken !== undefined && page.nextToken === request.token;
-    if (isCircling || emptyPages >= MAX_EMPTY_PAGES_IN_A_ROW) return;
+    if (isClosed) isStalled = stallDetector();
+    else if (isStalled(page)) return;
   }
+}
+
+/** Given one gap's pages in turn, tells when they lead nowhere, whatever their tokens promise. */
+function stallDetector(): (page: Page) => boolean {
+  const seen = new Set<string>();
+  let emptyPages = 0;
+  return ({ ids }) => {
+    emptyPages = ids.length === 0 ? emptyPages + 1 : 0;
+    if (ids.length === 0) return emptyPages >= MAX_EMPTY_PAGES_IN_A_ROW;
+    const isRepeat = ids.every((id) => seen.has(id));
+    for (const id of ids) seen.add(id);
+    return isRepeat;
+  };
 }
 
 function startingCursor(store: Store, account: Account, collection: SyncCollection): Cursor {

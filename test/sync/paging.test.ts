@@ -190,3 +190,27 @@ test("a token that X refuses as soon as it is issued is an error, not a loop", a
   await expect(run("likes", { pageSize: 5, ...ALL })).rejects.toThrow("pagination_token");
   expect(x.requests).toHaveLength(2);
 });
+
+/** What xurl prints for a page of these posts, whatever was asked for. */
+function pageOf(posts, token) {
+  return { code: 0, stdout: JSON.stringify({ data: posts, meta: { next_token: token } }) };
+}
+
+test.each([
+  ["the same token", () => "again"],
+  ["a new token each time", (at) => `token${at}`],
+])("a page that repeats with %s ends an unbounded run", async (_, tokenAt) => {
+  const { x, run } = await setUp();
+  const posts = x.add("mentions", 3).reverse();
+  x.faults = Array.from({ length: 50 }, (_, at) => pageOf(posts, tokenAt(at)));
+  expect(await run("mentions", ALL)).toMatchObject({ pages: 2, added: 3, partial: true });
+});
+
+test("a page that is larger than was asked for counts in full", async () => {
+  const { x, run } = await setUp();
+  x.add("likes");
+  await run("likes");
+  const posts = x.add("likes", 200).reverse();
+  x.faults = [pageOf(posts.slice(0, 100), "second"), pageOf(posts.slice(100), "third")];
+  expect(await run("likes", { maxPages: 1 })).toMatchObject({ count: 100, pages: 1 });
+});
