@@ -9,9 +9,10 @@ import {
   textOf,
   timeOf,
 } from "../archive/fields.ts";
+import { mediaType } from "../archive/readers/tweet.ts";
 import { type Link, linkTargets, readableText, splitRepost } from "../archive/text.ts";
 import type { Collection, MessageRecord, StoreRecord, TweetRecord } from "../store/records.ts";
-import { type Contents, conversationOf, mediaType } from "./client.ts";
+import { type Contents, conversationOf } from "./client.ts";
 
 export function readBirdPosts(
   list: unknown[],

@@ -1,6 +1,5 @@
 /** What sync needs of xurl or bird. */
 import type { SyncCollection, SyncProgram } from "../../contract/triage.ts";
-import type { Media } from "../../contract/tweets.ts";
 import type { ProfileRecord, StoreRecord } from "../store/records.ts";
 
 export interface Client {
@@ -56,10 +55,4 @@ export function conversationOf(id: string, people: string[], observedAt: number)
     kind: "conversation",
     conversation: { id, isGroup: !pair, participantIds: pair ?? people, observedAt },
   };
-}
-
-export function mediaType(name: unknown): Media["type"] {
-  if (name === "photo") return "image";
-  if (name === "animated_gif") return "gif";
-  return name === "video" ? name : "unknown";
 }

@@ -15,9 +15,10 @@ import {
   textOf,
   timeOf,
 } from "../archive/fields.ts";
+import { mediaType } from "../archive/readers/tweet.ts";
 import { type Link, linkTargets, readableText, splitRepost } from "../archive/text.ts";
 import type { Collection, ProfileRecord, StoreRecord, TweetRecord } from "../store/records.ts";
-import { type Contents, conversationOf, mediaType } from "./client.ts";
+import { type Contents, conversationOf } from "./client.ts";
 
 export function readUser(user: Fields, observedAt: number): ProfileRecord | undefined {
   const userId = idOf(user.id);
