@@ -46,9 +46,8 @@ export function createBirdClient(bird: Program): Client {
     async whoami() {
       const outcome = await run(["whoami"]);
       if (!outcome.succeeded) throw failureOf(outcome);
-      // The id has a line of its own, apart from the display name, which may hold anything.
       const [, handle] = /@(\w+)/.exec(outcome.stdout) ?? [];
-      const userId = idOf(/^[^@\d\n]*(\d+)\s*$/m.exec(outcome.stdout)?.[1]);
+      const userId = userIdIn(outcome.stdout);
       if (!handle || !userId) throw unexpectedOutput("whoami");
       return { userId, handle, observedAt: Date.now() };
     },
@@ -67,6 +66,13 @@ export function createBirdClient(bird: Program): Client {
       },
     }),
   };
+}
+
+/** A display name may hold a number too, so the id is the one on a line of its own, or the only one. */
+function userIdIn(whoami: string): string | undefined {
+  const [, alone] = /^[^@\d\n]*(\d+)\s*$/m.exec(whoami) ?? [];
+  const numbers = whoami.replace(/@\w+/g, "").match(/\b\d+\b/g) ?? [];
+  return idOf(alone ?? (numbers.length === 1 ? numbers[0] : undefined));
 }
 
 /** bird can leave raw control characters inside strings. */

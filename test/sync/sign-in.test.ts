@@ -90,3 +90,11 @@ test("bird can be named by its path, and a relative folder in PATH is not search
   expect(named.availableTransport).toBe("bird");
   expect((await transportStatus({ PATH: relative(".", x.env.PATH) })).installed).toBe(false);
 });
+
+test("bird may give the id beside the handle, but which of two numbers it is is not guessed", async () => {
+  const { x, run } = await setUp({ programs: ["bird"] });
+  x.birdWhoami = "@example_2 (Owner 1984) 1001\n";
+  await expect(run("likes")).rejects.toMatchObject({ code: "bad_output" });
+  x.birdWhoami = "Logged in as @example_2 (id: 1001)\n";
+  expect(await run("likes")).toMatchObject({ accountId: "acct_1001", accountHandle: "@example_2" });
+});

@@ -13,7 +13,8 @@ export function answerAsBird(x, args) {
   const { me } = x;
   const command = positionals.join(" ");
   if (command === "whoami") {
-    return { code: 0, stdout: `🙋 @${me.username} (Owner 1984)\n🪪 ${me.id}\n⚙️ graphql\n` };
+    const stdout = x.birdWhoami ?? `🙋 @${me.username} (Owner 1984)\n🪪 ${me.id}\n⚙️ graphql\n`;
+    return { code: 0, stdout };
   }
   if (values["json-full"] && x.isOldBird) {
     return { code: 1, stderr: "error: unknown option '--json-full'\n" };

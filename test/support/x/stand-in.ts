@@ -18,6 +18,8 @@ export async function createX({ owner = undefined, programs = ["xurl"] } = {}) {
     /** The names that xurl has a token under, the default first. */
     logins: [world.me.username],
     isOldBird: false,
+    /** What `bird whoami` prints, if not the usual lines. */
+    birdWhoami: undefined,
     /** Each `{program, args, env}` that was run. */
     calls: [],
     /** The URL of each request for a page. */
