@@ -11,6 +11,8 @@ const COUNTED: [keyof Digest["context"]["counts"], string, string][] = [
   ["home", "post in your timeline", "posts in your timeline"],
   ["mentions", "mention", "mentions"],
   ["authored", "post of your own", "posts of your own"],
+  ["likes", "post that you liked", "posts that you liked"],
+  ["bookmarks", "post that you bookmarked", "posts that you bookmarked"],
   ["dms", "direct message", "direct messages"],
 ];
 

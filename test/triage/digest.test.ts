@@ -55,6 +55,11 @@ test("with no key it gives conversations, links and what needs a reply", async (
   expect(JSON.stringify(digest)).not.toMatch(/private|Withdrawn|Another account/);
 });
 
+test("a period with only likes and bookmarks is not called empty", async () => {
+  const { text } = await digestOf({}, [post("likes", HOUR, "A"), post("bookmarks", HOUR, "B")]);
+  expect(text).toContain("1 post that you liked, 1 post that you bookmarked.");
+});
+
 test.each([
   ["today", "2026-03-09T04:00:00.000Z", "2026-03-09T16:00:00.000Z"],
   ["yesterday", "2026-03-08T05:00:00.000Z", "2026-03-09T04:00:00.000Z"],
