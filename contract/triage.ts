@@ -44,7 +44,7 @@ export interface SyncCounts {
 
 export interface CollectionSync extends SyncCounts {
   kind: SyncCollection;
-  /** The page limit ended the run. The next one goes on from there. */
+  /** A bound ended the run. A later one can go on from there. */
   partial: boolean;
 }
 

@@ -1,4 +1,5 @@
 import { Argument, type Command, Option } from "commander";
+import { BirdgateError } from "../../contract/errors.ts";
 import {
   type CollectionSync,
   SYNC_COLLECTIONS,
@@ -9,18 +10,21 @@ import {
 import { resolveHome } from "../../origin/home.ts";
 import { sync } from "../../origin/sync/sync.ts";
 import { accountOption, wholeNumber } from "../options.ts";
-import { note, respond, wantsJson } from "../output.ts";
+import { note, reportFailure, respond, wantsJson } from "../output.ts";
 import { stopSignal } from "../signals.ts";
 import { counted, grouped, printableLine } from "../terminal.ts";
 
 const DEFAULT_PAGES = 3;
 const MAX_PAGE_SIZE = 100;
+const FIRST_RUN_ITEMS = DEFAULT_PAGES * MAX_PAGE_SIZE;
+const STOP_GRACE_MS = 10_000;
 
 interface Flags {
   mode: SyncMode;
   limit: number;
   maxPages: number;
   all?: boolean;
+  backfill: boolean;
   account?: string;
 }
 
@@ -34,8 +38,17 @@ export function define(command: Command): void {
         .choices(SYNC_MODES)
         .default("auto"),
     )
-    .option("--max-pages <n>", "pages to read of each collection", wholeNumber(1), DEFAULT_PAGES)
+    .option(
+      "--max-pages <n>",
+      "read about n × --limit items of each collection",
+      wholeNumber(1),
+      DEFAULT_PAGES,
+    )
     .option("--all", "read until nothing is left, or up to a --max-pages that you give")
+    .option(
+      "--no-backfill",
+      `keep up, but go no further back than a first run's ${FIRST_RUN_ITEMS} items`,
+    )
     .option("--limit <n>", "posts on a page", wholeNumber(1, MAX_PAGE_SIZE), MAX_PAGE_SIZE)
     .addOption(accountOption())
     // Scripts written for birdclaw pass these to ask for what we always do.
@@ -46,10 +59,7 @@ export function define(command: Command): void {
       "\nX bills for each post that it returns. A run that stops early goes on from there the next time.",
     )
     .action(async (kind: SyncReport["kind"], flags: Flags) => {
-      // A closed terminal or pipe must not end us with a paid page on its way.
-      process.stderr.on("error", () => {});
-      const signal = stopSignal();
-      signal.addEventListener("abort", () => note("Stopping once this page is stored."));
+      const signal = stopAfterPage(command);
       const isUnbounded = flags.all && command.getOptionValueSource("maxPages") === "default";
       const report = await sync(resolveHome(), {
         kind,
@@ -57,6 +67,7 @@ export function define(command: Command): void {
         account: flags.account,
         pageSize: flags.limit,
         maxPages: isUnbounded ? Number.POSITIVE_INFINITY : flags.maxPages,
+        maxHistory: flags.backfill ? Number.POSITIVE_INFINITY : FIRST_RUN_ITEMS,
         env: process.env,
         signal,
         onProgress: (progress) => {
@@ -64,22 +75,43 @@ export function define(command: Command): void {
         },
       });
       for (const warning of report.warnings) note(warning);
-      respond(command, report, render);
+      respond(command, report, () => render(report, flags));
     });
+}
+
+/** Being told to stop waits for the page on its way, but not for a program that hangs. */
+function stopAfterPage(command: Command): AbortSignal {
+  // A closed terminal or pipe must not end us with a paid page on its way.
+  process.stderr.on("error", () => {});
+  const giveUp = () => {
+    const message =
+      "The sync was stopped before X answered. The next one asks for that page again.";
+    reportFailure(new BirdgateError("interrupted", message), wantsJson(command));
+    process.exit();
+  };
+  const signal = stopSignal();
+  signal.addEventListener("abort", () => {
+    note("Stopping once this page is stored.");
+    setTimeout(giveUp, STOP_GRACE_MS).unref();
+  });
+  return signal;
 }
 
 function describe({ kind, count, added }: CollectionSync): string {
   return `${kind}: read ${counted(count, kind === "dms" ? "message" : "post")}, ${grouped(added)} new`;
 }
 
-function render(report: SyncReport): string {
+function render(report: SyncReport, { backfill }: Flags): string {
+  const advice = backfill
+    ? "Run it again to go on, or add --all to fetch the rest at once."
+    : "Without --no-backfill, --all fetches the rest.";
   return [
     `Synced ${printableLine(report.accountHandle)} through ${report.source}.`,
     ...report.collections.map(
       (each) => `  ${describe(each)}${each.partial ? ", more to come" : ""}`,
     ),
     report.related > 0 && `${counted(report.related, "related post")} came along.`,
-    report.partial && "Run it again to go on, or add --all to fetch the rest at once.",
+    report.partial && advice,
   ]
     .filter(Boolean)
     .join("\n");

@@ -1,8 +1,7 @@
-import { execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
-import { BirdgateError } from "../../contract/errors.ts";
+import { BirdgateError, errorMessage } from "../../contract/errors.ts";
 import type { SyncReport } from "../../contract/triage.ts";
+import { runCli } from "../api/run-cli.ts";
 import type { Home } from "../home.ts";
 
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 };
@@ -10,8 +9,7 @@ const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000
 const MIN_INTERVAL_MS = 60_000;
 /** X keeps the home timeline for seven days. */
 const MAX_INTERVAL_MS = 7 * 86_400_000;
-/** How long a stopped run has to store the page on its way. */
-const STOP_GRACE_MS = 5000;
+const RUN_DEADLINE_MS = 30 * 60_000;
 
 /** The value of `--sync-every`, such as `30m`, `2h` or `1d`, in milliseconds. */
 export function parseSyncInterval(text: string): number {
@@ -36,11 +34,11 @@ export interface ScheduleOptions {
 }
 
 export interface SyncSchedule {
-  /** Also ends a run in progress, which loses nothing that it has committed. */
+  /** Also tells a run in progress to end, which it does once its page is stored. */
   stop(): Promise<void>;
 }
 
-/** Runs `sync all` now, and again `everyMs` after each run ends, in a process of its own. */
+/** Syncs every collection now, and again `everyMs` after each run ends, in a process of its own. */
 export function startSyncSchedule(options: ScheduleOptions): SyncSchedule {
   const stopping = new AbortController();
   const finished = repeat(options, stopping.signal);
@@ -63,34 +61,21 @@ async function repeat(options: ScheduleOptions, signal: AbortSignal): Promise<vo
   }
 }
 
-function syncOnce({ home, account, env = process.env }: ScheduleOptions, signal: AbortSignal) {
-  const cli = fileURLToPath(import.meta.resolve("#package/dist/birdgate.js"));
-  return new Promise<string>((resolve) => {
-    const stop = () => {
-      child.kill();
-      setTimeout(() => child.kill("SIGKILL"), STOP_GRACE_MS).unref();
-    };
-    const child = execFile(
-      process.execPath,
-      [cli, "sync", "all", "--json", ...(account ? [`--account=${account}`] : [])],
-      { env: { ...env, BIRDCLAW_HOME: home.rootDir } },
-      (error, stdout) => {
-        signal.removeEventListener("abort", stop);
-        resolve(describeRun(stdout, error?.signal ?? error?.code));
-      },
-    );
-    signal.addEventListener("abort", stop);
-  });
-}
-
-function describeRun(stdout: string, ending: unknown): string {
-  let answer: SyncReport | { ok: false; error: string };
+/** Gives the line to log. Nobody is there to agree to the price, so it buys no older history. */
+async function syncOnce(
+  { home, account, env = process.env }: ScheduleOptions,
+  signal: AbortSignal,
+) {
+  const args = ["sync", "all", "--no-backfill", ...(account ? [`--account=${account}`] : [])];
   try {
-    answer = JSON.parse(stdout);
-  } catch {
-    return `Sync ended (${ending}) without a report. Run \`birdgate sync all\` to see why.`;
+    const { count, added, partial, warnings } = await runCli<SyncReport>(args, {
+      env: { ...env, BIRDCLAW_HOME: home.rootDir },
+      deadlineMs: RUN_DEADLINE_MS,
+      signal,
+    });
+    const rest = partial ? ["X has more, which `birdgate sync all --all` would buy."] : [];
+    return [`Sync read ${count}, ${added} new.`, ...rest, ...warnings].join(" ");
+  } catch (error) {
+    return `Sync failed: ${errorMessage(error).replaceAll("\n", " ")}`;
   }
-  if (!answer.ok) return `Sync failed: ${answer.error.replaceAll("\n", " ")}`;
-  const rest = answer.partial ? "; the next run fetches more" : "";
-  return [`Sync read ${answer.count}, ${answer.added} new${rest}.`, ...answer.warnings].join(" ");
 }

@@ -17,7 +17,7 @@ import { type Run, walk } from "./walk.ts";
 /** Failures of one endpoint, after which `sync all` can still read the others. */
 const LOCAL_FAILURES = new Set(["rate_limited", "forbidden", "only_errors", "request_refused"]);
 
-export interface SyncOptions extends Pick<Run, "pageSize" | "maxPages" | "signal"> {
+export interface SyncOptions extends Pick<Run, "pageSize" | "maxPages" | "maxHistory" | "signal"> {
   kind: SyncCollection | "all";
   mode: SyncMode;
   /** An id or a handle. */

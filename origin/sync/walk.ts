@@ -20,6 +20,8 @@ export interface Run {
   pageSize: number;
   /** May be infinite. */
   maxPages: number;
+  /** How many items, over all runs, to read back from where the first run began. May be infinite. */
+  maxHistory: number;
   /** Ends the run once the page on its way has been stored. */
   signal: AbortSignal;
 }
@@ -50,9 +52,12 @@ export async function* walk(run: Run, collection: SyncCollection): AsyncGenerato
       return { page, count, added: added.size, next };
     });
 
-  for (let [gap] = cursor.gaps; gap && allowance > 0; [gap] = cursor.gaps) {
+  for (let [gap] = cursor.gaps; gap; [gap] = cursor.gaps) {
+    // The gap with no lower end is history, and comes last. The others are holes in what we hold.
+    const wanted = gap.sinceId ? allowance : Math.min(allowance, run.maxHistory - gap.read);
+    if (wanted <= 0) return;
     if (run.signal.aborted) throw new BirdgateError("interrupted", "The sync was stopped.");
-    const size = clamp(sizeFor(gap, feed), feed.minSize, Math.min(fullSize, allowance));
+    const size = clamp(sizeFor(gap, feed), feed.minSize, Math.min(fullSize, wanted));
     const request = nextRequest(gap, program, size);
     const bought = await buy(request).catch((error: unknown) => {
       const isSaved = request.token !== undefined && savedTokens.delete(request.token);

@@ -35,6 +35,19 @@ describe.each([...WITH_SINCE_ID, ...WITHOUT])("%s", (kind) => {
     expect(await held(kind)).toEqual(x.ids(kind).sort());
   });
 
+  test("history stops at its bound until it is asked for, and holes above it still close", async () => {
+    const { x, run, held } = await setUp();
+    x.add(kind, 55);
+    const flags = { pageSize: 10, maxPages: 1, maxHistory: 20 };
+    await run(kind, flags);
+    x.add(kind, 25);
+    for (let runs = 0; runs < 6; runs += 1) await run(kind, flags);
+    expect(await run(kind, flags)).toMatchObject({ added: 0, partial: true });
+    expect(await held(kind)).toEqual(x.ids(kind).slice(0, 45).sort());
+
+    expect(await run(kind, ALL)).toMatchObject({ added: 35, partial: false });
+  });
+
   test("runs of one page close a gap too", async () => {
     const { x, run, held } = await setUp();
     x.add(kind, 15);

@@ -110,6 +110,20 @@ test("so does a caller that gives up and stops listening", async () => {
   expect(await held("mentions")).toHaveLength(5);
 });
 
+test("a stopped sync does not wait out a program that hangs", async () => {
+  const { x, home, run } = await setUp();
+  x.add("mentions", 2);
+  const page = holdNextPage(x);
+  const child = spawnCli(home.rootDir, ["sync", "mentions", "--json"], x.env);
+  const output = text(child.stdout);
+  await page.reached;
+  child.kill();
+  expect(await once(child, "exit")).toEqual([1, null]);
+  page.release();
+  expect(JSON.parse(await output)).toMatchObject({ ok: false, code: "interrupted" });
+  expect(await run("mentions")).toMatchObject({ added: 2 });
+});
+
 test("while a page is on its way the writer's lock is held, and a second sync is refused", async () => {
   const { x, home, run } = await setUp();
   x.add("likes", 3);
@@ -153,9 +167,27 @@ test("the schedule goes on after a failure, and logs counts but no content", asy
   ]);
 });
 
-test("stopping the schedule ends a run that is stuck, and its account is the one asked for", async () => {
-  const { x, home } = await setUp({ owner: OTHER_OWNER });
+test("the schedule keeps up, and buys no more history than a first run", async () => {
+  const { x, home } = await setUp();
+  x.add("timeline", 400);
+  const lines = [];
+  const log = (line) => {
+    lines.push(line);
+    x.add("timeline");
+  };
+  const schedule = startSyncSchedule({ home, everyMs: 1, env: x.env, log });
+  await vi.waitFor(() => expect(lines.length).toBeGreaterThan(1), PATIENCE);
+  await schedule.stop();
+  expect(lines.slice(0, 2)).toEqual([
+    expect.stringMatching(/^Sync read 300, 300 new\. .*sync all --all/),
+    expect.stringMatching(/^Sync read 1, 1 new\./),
+  ]);
+});
+
+test("stopping the schedule keeps the page on its way, and its account is the one asked for", async () => {
+  const { x, home, held } = await setUp({ owner: OTHER_OWNER });
   await seedHome(home.rootDir, []);
+  x.add("authored", 2);
   const page = holdNextPage(x);
   const log = vi.fn();
   const account = OTHER_OWNER.handle;
@@ -163,6 +195,7 @@ test("stopping the schedule ends a run that is stuck, and its account is the one
   await page.reached;
   await schedule.stop();
   page.release();
+  await vi.waitFor(async () => expect(await held("authored")).toHaveLength(2), PATIENCE);
   expect(log).not.toHaveBeenCalled();
   expect(x.requests.map(({ pathname }) => pathname)).toEqual(["/2/users/1002/tweets"]);
 });

@@ -9,7 +9,8 @@ export async function setUp(options) {
   const x = await createX(options);
   const home = homeAt(scratchFolder());
   const signal = new AbortController().signal;
-  const defaults = { mode: "auto", pageSize: 100, maxPages: 3, env: x.env, signal };
+  const bounds = { pageSize: 100, maxPages: 3, maxHistory: Number.POSITIVE_INFINITY };
+  const defaults = { mode: "auto", ...bounds, env: x.env, signal };
   return {
     x,
     home,
