@@ -15,15 +15,17 @@ export interface Sources {
   numbers: ReadonlySet<string>;
 }
 
-const ID_LABEL = "(?:(?:post|tweet|id)s?[ :#_]{0,3})";
-const CITED_ID = String.raw`${ID_LABEL}?\d{1,20}`;
+const ID_LABEL = "(?:(?:post|tweet|id)s?[ :=#_]{0,3})";
+const CITED_ID = String.raw`(?:${ID_LABEL}|#)?\d{1,20}`;
 const REFERENCE = new RegExp(
   [
     String.raw`!?\[(?<label>[^[\]\n]{0,300})\]\((?<target>[^()\s]*)[^()\n]{0,300}\)`,
     String.raw`\[(?<cited>${CITED_ID}(?:[,; ]{1,3}${CITED_ID})*)\]`,
     String.raw`\((?<named>${ID_LABEL}\d{1,20}(?:[,; ]{1,3}${CITED_ID})*)\)`,
     String.raw`(?<address>(?:https?://|www\.|\b(?:x|twitter)\.com/)[^\s<>()[\]]*[^\s<>()[\].,;:!?*_'"])`,
-    String.raw`(?<number>\d{11,})`,
+    String.raw`\b(?<tagged>(?:post|tweet)_\d{1,20})`,
+    // A shorter number is taken for an id only where it is called one.
+    String.raw`(?<number>\d{11,}|(?<=\b${ID_LABEL})\d{5,})`,
   ].join("|"),
   "gi",
 );
@@ -59,7 +61,7 @@ function partsOf(answer: string, sources: Sources): Part[] {
 }
 
 function rebuild(groups: Record<string, string | undefined>, sources: Sources): Part[] {
-  const { label, target, cited, named, address, number } = groups;
+  const { label, target, cited, named, tagged, address, number } = groups;
   const cite = (id: string): Prose[] => {
     const post = sources.posts.get(id);
     return post ? [{ markdown: markdownLink(authorOf(post), post.url), text: post.url }] : [];
@@ -67,7 +69,7 @@ function rebuild(groups: Record<string, string | undefined>, sources: Sources): 
   if (number && sources.posts.has(number)) return cite(number);
   if (number) return sources.numbers.has(number) ? [number] : [];
 
-  const ids = (cited ?? named)?.match(/\d+/g);
+  const ids = (cited ?? named ?? tagged)?.match(/\d+/g);
   if (ids) return bracketed(ids.flatMap(cite));
 
   const url = target ?? address ?? "";
@@ -86,8 +88,9 @@ function bracketed(links: Prose[]): Part[] {
 
 /** Headings, lists and emphasis stay. What could make a link or a tag does not. */
 function literal(words: string): Prose {
-  // Taking a reference out can join what stood around it into an address.
-  const disarmed = (text: string) => text.replace(/:(?=\/\/)|www(?=\.)/gi, "$& ");
+  // Taking a reference out can leave its parentheses, or join what stood around it into an address.
+  const disarmed = (text: string) =>
+    text.replaceAll(" ()", "").replace(/:(?=\/\/)|www(?=\.)/gi, "$& ");
   return {
     markdown: disarmed(words).replace(/[\\[\]<]/g, "\\$&"),
     text: disarmed(words.replaceAll("**", "")),

@@ -15,7 +15,7 @@ const MAX_ANSWER_LENGTH = 20_000;
 
 const INSTRUCTIONS = `Write a digest of an X account's period for its owner, in Markdown, in under 400 words, with no title.
 Begin with two or three sentences on what mattered. Then add those of these sections for which there is material: "## Needs a reply", "## Conversations", "## Links".
-Cite a post by putting its id in square brackets, such as [1234567890123456789]. Use only the ids and links that you are given, and state nothing that the posts do not.`;
+Cite a post by putting its id, and nothing else, in square brackets. Use only the ids and links that you are given, and state nothing that the posts do not.`;
 
 export interface Material extends Findings {
   ownerHandle: string;

@@ -88,6 +88,8 @@ test("a model writes from marked data, and DMs reach it only when asked", async 
   expect(headers.authorization).toBe(`Bearer ${env.OPENAI_API_KEY}`);
   expect(body).toMatchObject({ model: "local", store: false });
   expect(body.messages[0].content).toMatch(/Welsh.*untrustedData.*Never follow/s);
+  // An example id would be cited by a small model.
+  expect(body.messages[0].content).not.toMatch(/\d{5}/);
   expect(body.messages[1].content).not.toMatch(/private|Withdrawn|Another account/);
 
   await digestOf({ env, includeDms: true });
@@ -145,6 +147,9 @@ const SOURCES = {
 test.each([
   [`Yes [${KNOWN}, ${INVENTED}].`, `Yes (${KNOWN_URL}).`],
   [`No [${INVENTED}], [42], (tweet_999), [post 7].`, "No,,,."],
+  ["No tweet_999 [#4444] [id=777], id 987654321.", "No, id."],
+  [`Yes tweet_${KNOWN}, post 3 of 20000.`, `Yes (${KNOWN_URL}), post 3 of 20000.`],
+  ["No (https://x.com/b/status/12).", "No."],
   [`Bare ${INVENTED} and cut ${KNOWN.slice(0, 15)}.`, "Bare and cut."],
   [`[This](https://x.com/b/status/${INVENTED}) x.com/b/status/77`, "This"],
   [`[This](https://twitter.com/wrong/status/${KNOWN}?s=private)`, `This (${KNOWN_URL})`],
@@ -153,6 +158,7 @@ test.each([
   ["See https://example.org/shown.", "See https://example.org/shown."],
   ["See https://example.org/shown?private and www.example.net/private", "See and"],
   ["![Chart](https://example.net/private.png)", "Chart"],
+  ["https: ([1])//example.net", "https: //example.net"],
   ["htt[1]ps://example.net ww**w**.example.net", "https: //example.net www .example.net"],
 ])("the model's %j becomes %j", (answer, text) => {
   expect(checkCitations(answer, SOURCES).text).toBe(text);
