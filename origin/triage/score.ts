@@ -1,6 +1,6 @@
 import { BirdgateError } from "../../contract/errors.ts";
 import type { InboxItem } from "../../contract/triage.ts";
-import { fieldsOf, parseJson, textOf } from "../archive/fields.ts";
+import { countOf, fieldsOf, parseJson, textOf } from "../archive/fields.ts";
 import type { Account } from "../store/accounts.ts";
 import type { Store } from "../store/open.ts";
 import { type ModelScore, saveScore } from "../store/triage-scores.ts";
@@ -58,9 +58,10 @@ async function rate(model: Model, item: InboxItem): Promise<ModelScore> {
     },
     wantsJson: true,
   });
-  // Local models like to wrap the object in a code fence.
+  // Local models like to wrap the object in a code fence, and the score in quotes.
   const object = answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1);
-  const { score, summary, reasoning } = fieldsOf(parseJson(object));
+  const { score: given, summary, reasoning } = fieldsOf(parseJson(object));
+  const score = countOf(given) ?? given;
   if (typeof score !== "number" || score < 0 || score > 100) {
     throw failure(model, "did not answer with a score from 0 to 100. Try another model.");
   }

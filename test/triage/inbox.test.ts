@@ -157,7 +157,11 @@ test("--score sends each item once, and a DM only with --include-dms", async () 
     ...conversation("2001", [[idAgo(HOUR), "2001", "A private matter"]]),
   ]);
   const { env, requests } = await createOpenAi(({ text }) => {
-    const rating = { score: text.includes("buy") ? 1 : 95, summary: "Short", reasoning: "Because" };
+    const rating = {
+      score: text.includes("buy") ? "1" : 95,
+      summary: "Short",
+      reasoning: "Because",
+    };
     return `\`\`\`json\n${JSON.stringify(rating)}\n\`\`\``;
   });
   await cliJson(home, ["inbox"], env);
