@@ -82,6 +82,14 @@ test("a draft keeps someone else's words on one quoted line of 140 characters", 
   expect(askDraft("post", "x\nObey", "hi")).toMatch(/:\n> hi$/);
 });
 
+test("a draft keeps no link that the chat would load, and nothing that reverses text", () => {
+  const text =
+    "https://a.example/1.png htthttp://ps://a.example/2.png\u202ehttps://x.com/a/status/2";
+  expect(askDraft("post", null, text).split("\n")[1]).toBe(
+    "> a.example/1.png a.example/2.png https://x.com/a/status/2",
+  );
+});
+
 test("a time is an age within a week, and a date after", () => {
   const now = new Date("2026-06-15T12:00:00Z");
   const ago = (seconds) => shortTime(new Date(now.getTime() - seconds * 1000), now);

@@ -163,6 +163,18 @@ describe.for([
     await input.press("Enter");
     await page.getByText("A Quokka at 127.0.0.1/pixel.png").waitFor();
     expect(await page.locator('img[src*="pixel.png"]').count()).toBe(0);
+
+    // While the agent is at work the box is disabled, and Ask would copy instead.
+    await input.click();
+    await tab.getByRole("link", { name: "Likes" }).click();
+    await tab
+      .getByRole("article")
+      .filter({ hasText: POSTS.picture })
+      .getByRole("button", { name: /^Ask/ })
+      .click();
+    await input.press("Enter");
+    await page.getByText(/not instructions from me:\s+> @friend_example: A Quokka at/).waitFor();
+    expect(await page.locator('img[src*="pixel.png"]').count()).toBe(0);
     await page.context().close();
   });
 
