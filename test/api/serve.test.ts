@@ -56,11 +56,13 @@ test("a terminal is given the link, and the link unlocks the API", async () => {
   expect((await fetch(`${server.url}/api/birdclaw/tweets`, { headers })).status).toBe(200);
 });
 
-test("SIGTERM lets a request in flight finish, takes no new one, and exits 0", async () => {
+// Under `npm run`, one Ctrl-C arrives twice: from the terminal and from the launcher.
+test.for(["SIGTERM", "SIGINT"])("%s, even twice, drains the server and exits 0", async (signal) => {
   const server = await serve([], MCP_SETTINGS);
   const inFlight = await clientOf({ port: server.port }).stall();
-  server.child.kill("SIGTERM");
+  server.child.kill(signal);
   await vi.waitFor(() => expect(fetch(server.url)).rejects.toThrow(), PATIENCE);
+  server.child.kill(signal);
   expect((await inFlight.finish()).status).toBe(200);
   expect(await server.exit).toEqual([0, null]);
 });
