@@ -5,8 +5,8 @@ import { fieldsOf, parseJson } from "../../contract/api/parse.ts";
 import { BirdgateError } from "../../contract/errors.ts";
 
 const STDERR_TAIL_CHARACTERS = 2048;
-/** How long a program that has run out of time gets to obey SIGTERM. */
-const KILL_GRACE_MS = 1000;
+/** After SIGTERM a sync first stores the page that X has billed for, and xurl may take 70 s over it. */
+const KILL_GRACE_MS = 90_000;
 
 export type BirdclawCliErrorKind = "not-installed" | "timeout" | "failed" | "bad-json";
 
@@ -48,21 +48,23 @@ export type BirdclawExec = (
 export const defaultBirdclawExec: BirdclawExec = (bin, args, options) =>
   new Promise((resolve, reject) => {
     const { env, timeoutMs, maxBufferBytes } = options;
-    let timedOut = false;
     const child = execFile(
       bin,
       args,
       { env, maxBuffer: maxBufferBytes },
       (error, stdout, stderr) => {
         clearTimeout(timer);
-        if (timedOut) reject(timeout(timeoutMs, stderr));
-        else if (error) reject(failure(bin, error, { stdout, stderr }));
+        if (error) reject(failure(bin, error, { stdout, stderr }));
         else resolve({ stdout, stderr });
       },
     );
+    let stderrSoFar = "";
+    child.stderr?.on("data", (text) => {
+      stderrSoFar += text;
+    });
     // Not execFile's own time-out, which waits for ever on a program that ignores SIGTERM.
     let timer = setTimeout(() => {
-      timedOut = true;
+      reject(timeout(timeoutMs, stderrSoFar));
       // A grandchild may hold the pipes open.
       child.stdout?.destroy();
       child.stderr?.destroy();
@@ -77,7 +79,7 @@ function tail(text: string): string {
 }
 
 function timeout(timeoutMs: number, stderr: string): BirdclawCliError {
-  const message = `The CLI timed out after ${timeoutMs / 1000} s and was stopped.`;
+  const message = `The CLI timed out after ${timeoutMs / 1000} s and was told to stop.`;
   return new BirdclawCliError("timeout", message, tail(stderr));
 }
 

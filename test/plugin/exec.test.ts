@@ -1,5 +1,8 @@
-import { expect, test } from "vitest";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { defaultBirdclawExec } from "../../plugin/index.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
 const OPTIONS = { env: {}, timeoutMs: 60_000, maxBufferBytes: 10_000 };
 
@@ -41,9 +44,26 @@ test("output over the cap is a failure", async () => {
   await expect(runNode("console.log('x'.repeat(20000))")).rejects.toThrow("printed too much");
 });
 
-test("a program that ignores SIGTERM still times out", async () => {
-  const script = "process.on('SIGTERM', () => {}); setInterval(() => {}, 1000)";
-  await expect(runNode(script, { timeoutMs: 500 })).rejects.toMatchObject({ kind: "timeout" });
+test("a time-out is reported at once, and the program gets time to store its page before it is killed", async () => {
+  const HOUR_MS = 3_600_000;
+  const file = join(scratchFolder(), "pid");
+  const script = `process.on("SIGTERM", () => {});
+    fs.writeFileSync(process.argv[1], String(process.pid));
+    setTimeout(() => {}, 120_000)`;
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => vi.useRealTimers());
+  const outcome = runNode(script, { timeoutMs: HOUR_MS }, [file]).catch((error) => error);
+  const patience = { timeout: 60_000 };
+  const pid = await vi.waitUntil(() => existsSync(file) && Number(readFileSync(file)), patience);
+
+  vi.advanceTimersToNextTimer();
+  expect(await outcome).toMatchObject({ kind: "timeout" });
+  vi.advanceTimersByTime(70_000);
+  expect(vi.getTimerCount(), "the kill is still to come").toBe(1);
+  expect(process.kill(pid, 0)).toBe(true);
+
+  vi.advanceTimersToNextTimer();
+  await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow("ESRCH"), patience);
 });
 
 test("a program that reads its input is not left waiting", async () => {
