@@ -15,6 +15,9 @@ import type {
 const TITLE_CHARACTERS = 80;
 const SUMMARY_FIELDS = 6;
 
+/** Ends the summary of a sync that stopped at its page limit. */
+export const MORE_TO_COME = ", more to come";
+
 /** Told how many rows were left out, when there were any. */
 export type OnSkipped = (count: number) => void;
 
@@ -128,7 +131,9 @@ export function parseSyncResult(
   collection: BirdclawSyncCollection,
   payload: unknown,
 ): BirdclawSyncResult {
-  return { collection, ok: fieldsOf(payload).ok !== false, summary: summarizeSyncPayload(payload) };
+  const { ok, partial } = fieldsOf(payload);
+  const summary = summarizeSyncPayload(payload) + (partial === true ? MORE_TO_COME : "");
+  return { collection, ok: ok !== false, summary };
 }
 
 /** From the stdout of `digest`, which is a JSON envelope or the prose itself. */

@@ -69,6 +69,11 @@ test("a sync's summary is its first six numbers, and its own verdict stands", ()
   });
 });
 
+test("a sync that stopped at its page limit says so", () => {
+  const summary = (partial) => parseSyncResult("likes", { added: 300, partial }).summary;
+  expect([summary(true), summary(false)]).toEqual(["added=300, more to come", "added=300"]);
+});
+
 test.each([
   ['{"digest":"a","text":"b"}', "a"],
   ['{"report":"c"}', "c"],

@@ -42,6 +42,14 @@ test("the inbox's Sync also fetches the owner's answers, so an answered mention 
   await page.getByRole("heading", { name: "Nobody is waiting" }).waitFor();
 });
 
+test("a sync that stops at its page limit says that there is more", async () => {
+  const x = await createX();
+  x.add("likes", 301);
+  const page = await open(`${(await startWeb(await homeWith(), x.env)).link}&tab=likes`);
+  await page.getByRole("button", { name: "Sync" }).click();
+  await page.getByText(/Synced likes: \d+ new posts, more to come\./).waitFor();
+});
+
 test("a failed sync says why, and leaves the posts in place", async () => {
   const x = await createX();
   x.logins = [];

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { MORE_TO_COME } from "../../../contract/api/parse.ts";
 import type { BirdclawSyncCollection, BirdclawSyncResult } from "../../../contract/api/types.ts";
 import { errorMessage } from "../../../contract/errors.ts";
 import { usePage } from "../context.ts";
@@ -34,7 +35,9 @@ export function useSync(): Sync {
 function outcomeOf({ collection, ok, summary }: BirdclawSyncResult): string {
   if (!ok) throw new Error(`It stopped at ${summary}.`);
   const added = /\badded=(\d+)/.exec(summary)?.[1];
-  return `${collection}: ${added ? plural(Number(added), "new post") : summary}`;
+  if (added === undefined) return `${collection}: ${summary}`;
+  const more = summary.endsWith(MORE_TO_COME) ? MORE_TO_COME : "";
+  return `${collection}: ${plural(Number(added), "new post")}${more}`;
 }
 
 export function SyncButton(props: { collections: BirdclawSyncCollection[]; sync: Sync }) {
