@@ -38,9 +38,10 @@ export const OPERATIONS: Record<
     return shown(`the posts found (${posts.length})`, { tweets: withoutText(posts) }, reply);
   },
 
-  async inbox(service, { kind, limit }) {
-    const items = await service.inbox({ kind, limit });
-    return shown(`the inbox (${items.length})`, { items: withoutText(items) }, inboxReply(items));
+  async inbox(service, request) {
+    const items = await service.inbox({ kind: request.kind, limit: request.limit });
+    const reply = inboxReply(request, items);
+    return shown(`the inbox (${items.length})`, { items: withoutText(items) }, reply);
   },
 
   async sync(service, { collection }) {

@@ -1,4 +1,5 @@
 /** What the owner reads in the chat. */
+import { clampLimit } from "../../contract/api/params.ts";
 import type {
   BirdclawDigestResult,
   BirdclawInboxItem,
@@ -40,9 +41,11 @@ function inboxRow(item: BirdclawInboxItem): string {
   return row([kind + sender, day(item.createdAt), item.needsReply && "needs a reply"], item.text);
 }
 
-function list(heading: string, rows: string[], first = 0): string {
+/** When the rows fill the `limit` that they were fetched with, the archive may hold any number more. */
+function list(heading: string, rows: string[], { first = 0, limit = Infinity }): string {
   const listed = rows.slice(first, first + LISTED_ROWS);
-  const more = rows.length > listed.length ? [`…and ${rows.length - listed.length} more.`] : [];
+  const left = rows.length - listed.length;
+  const more = left > 0 ? [`…and ${rows.length >= limit ? "at least " : ""}${left} more.`] : [];
   return [`${heading} ${QUOTED}`, ...listed, ...more].join("\n\n");
 }
 
@@ -64,19 +67,23 @@ function describeSearch(request: ArchiveRequest): string {
 
 export function searchReply(request: ArchiveRequest, posts: BirdclawTweet[]): string {
   if (posts.length === 0) return `I found nothing ${describeSearch(request)}.`;
-  return list(`The newest ${describeSearch(request)}.`, posts.map(postRow));
+  return list(`The newest ${describeSearch(request)}.`, posts.map(postRow), {
+    limit: clampLimit(request.limit),
+  });
 }
 
 export function threadReply(postId: string, posts: BirdclawTweet[]): string {
   // In a long conversation, keep the post itself in view.
   const wanted = posts.findIndex(({ id }) => id === postId) - LISTED_ROWS / 2;
   const first = Math.max(0, Math.min(wanted, posts.length - LISTED_ROWS));
-  return list("That post and its conversation, oldest first.", posts.map(postRow), first);
+  return list("That post and its conversation, oldest first.", posts.map(postRow), { first });
 }
 
-export function inboxReply(items: BirdclawInboxItem[]): string {
+export function inboxReply(request: ArchiveRequest, items: BirdclawInboxItem[]): string {
   if (items.length === 0) return "Nothing in your X inbox is waiting for you.";
-  return list("Your X inbox, most pressing first.", items.map(inboxRow));
+  return list("Your X inbox, most pressing first.", items.map(inboxRow), {
+    limit: clampLimit(request.limit),
+  });
 }
 
 export function digestReply({ period, text }: BirdclawDigestResult): string {

@@ -137,6 +137,12 @@ describe("replies", () => {
     );
   });
 
+  test.for(["search", "inbox"])("do not pass off the limit of a %s as its count", async (op) => {
+    const rows = Array.from({ length: 20 }, (_, index) => post(index + 1, "Post."));
+    const { reply } = await ask("", { op }, { answers: { search: rows, inbox: { items: rows } } });
+    expect(reply).toMatch(/…and at least 10 more\.$/);
+  });
+
   test("keep the post asked about in view", async () => {
     const items = Array.from({ length: 40 }, (_, index) => post(index + 1, `Post ${index + 1}.`));
     const { reply } = await ask(
