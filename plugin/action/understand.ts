@@ -50,9 +50,13 @@ async function askModel(
 
 /** Adds what a model tends to leave out and the rules are sure of. */
 function completed(request: ArchiveRequest, byRule: ArchiveRequest): ArchiveRequest {
-  const { since, until, kind, collection, period } = byRule;
+  const { since, until, resource, liked, bookmarked, kind, collection, period } = byRule;
   const dates = request.since || request.until ? {} : { since, until };
-  return { ...withoutGaps({ ...dates, kind, collection, period }), ...request };
+  // The rules say "all" when the message names no place.
+  const needsPlace =
+    resource !== "all" && !(request.resource ?? request.liked ?? request.bookmarked);
+  const place = needsPlace ? { resource, liked, bookmarked } : {};
+  return { ...withoutGaps({ ...dates, ...place, kind, collection, period }), ...request };
 }
 
 export async function understand(
@@ -73,5 +77,6 @@ export async function understand(
   if (isEnough || sentence === "") return completed(planned, byRule);
 
   const byModel = byRule.postId ? undefined : await askModel(runtime, sentence, now);
-  return { ...(byModel ? completed({ resource: "all", ...byModel }, byRule) : byRule), ...planned };
+  if (!byModel) return { ...byRule, ...planned };
+  return { resource: "all", ...completed(byModel, byRule), ...planned };
 }

@@ -50,6 +50,18 @@ describe("parameters", () => {
     );
   });
 
+  test("the place that a planner or the small model left out comes from the message", async () => {
+    const parameters = { op: "search", query: "SQLite" };
+    const useModel = async () => JSON.stringify(parameters);
+    for (const options of [{ parameters }, {}]) {
+      const run = async (text) => (await ask(text, options, { useModel })).command;
+      expect(await run("What did I bookmark about SQLite?")).toContain("home --bookmarked");
+      expect(await run("What did I say about SQLite?")).toContain("--resource authored");
+    }
+    const chosen = await ask("What did I bookmark about SQLite?", { ...parameters, liked: true });
+    expect(chosen.command).toContain("--liked --limit");
+  });
+
   test("with none, the small model's answer is validated and used", async () => {
     const answer =
       '```json\n{"op":"search","query":"Brot","liked":true,"limit":9000,"since":"--help"}\n```';
