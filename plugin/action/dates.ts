@@ -5,7 +5,11 @@ const MONTHS =
     " ",
   );
 const UNIT = "day|week|month|year";
-const NAMED_DATE = String.raw`(?:\d{4}-\d\d-\d\d|(?:(?:${MONTHS.join("|")}) )?20\d\d|${MONTHS.join("|")})`;
+/** A short name needs a number after it, since Jan may be a person. */
+const MONTH = String.raw`(?:${MONTHS.join("|")}|(?:${MONTHS.map((name) => name.slice(0, 3)).join("|")})(?= \d))`;
+const DAY = String.raw`\d\d?(?:st|nd|rd|th)?\b`;
+const YEAR = String.raw`20\d\d`;
+const NAMED_DATE = String.raw`(?:\d{4}-\d\d-\d\d|(?:${DAY} ${MONTH}|${MONTH}(?: ${DAY})?)(?:,? ${YEAR})?|${YEAR})`;
 
 interface Span {
   since?: Date;
@@ -47,24 +51,27 @@ function calendarSpan(date: Date, unit: string, back = 0): Span {
   return { since, until: shift(since, unit, 1) };
 }
 
-function namedSpan(name: string, now: Date): Span {
+/** With no year, it is the latest such day or month that had begun by `latest`. */
+function namedSpan(name: string, latest: Date): Span {
   if (name.includes("-")) {
     const day = startOfDate(name);
     return day ? calendarSpan(day, "day") : {};
   }
-  const month = MONTHS.findIndex((month) => name.startsWith(month));
-  const latestYear = now.getFullYear() - (month > now.getMonth() ? 1 : 0);
-  const year = Number(/\d{4}/.exec(name)?.[0] ?? latestYear);
-  return calendarSpan(new Date(year, Math.max(month, 0), 1), month < 0 ? "year" : "month");
+  const month = MONTHS.findIndex((month) => name.includes(month.slice(0, 3)));
+  const day = /\b\d\d?(?!\d)/.exec(name)?.[0];
+  const startIn = (year: number) => new Date(year, Math.max(month, 0), Number(day ?? 1));
+  const latestYear = latest.getFullYear() - (startIn(latest.getFullYear()) > latest ? 1 : 0);
+  const start = startIn(Number(/\d{4}/.exec(name)?.[0] ?? latestYear));
+  return calendarSpan(start, day ? "day" : month < 0 ? "year" : "month");
 }
 
 const PHRASES: [string, (words: string[], now: Date) => Span][] = [
   [
     `(?:between|from) (${NAMED_DATE}) (?:and|to) (${NAMED_DATE})`,
-    ([first = "", last = ""], now) => ({
-      since: namedSpan(first, now).since,
-      until: namedSpan(last, now).until,
-    }),
+    ([first = "", last = ""], now) => {
+      const { until } = namedSpan(last, now);
+      return { since: namedSpan(first, until ? shift(until, "day", -1) : now).since, until };
+    },
   ],
   [
     String.raw`(?:last|past) (\d{1,3}) (${UNIT})s?`,
@@ -75,8 +82,12 @@ const PHRASES: [string, (words: string[], now: Date) => Span][] = [
     ([count, unit = ""], now) => calendarSpan(now, unit, Number(count)),
   ],
   [
-    `(${MONTHS.join("|")}) (?:of )?last year`,
-    ([month], now) => namedSpan(`${month} ${now.getFullYear() - 1}`, now),
+    `(since |after |before |until )?(${MONTH}) (?:of )?(this|last) year`,
+    ([relation, month, which], now) =>
+      relate(
+        relation,
+        namedSpan(`${month} ${now.getFullYear() - (which === "last" ? 1 : 0)}`, now),
+      ),
   ],
   [`(?:the last|past) (${UNIT})`, ([unit = ""], now) => ({ since: shift(now, unit, -1) })],
   [
@@ -108,20 +119,24 @@ function relate(relation: string | undefined, span: Span): Span {
   }
 }
 
-/** Takes the first phrase that names a time, such as "last year", out of a sentence. */
+function takePhrase(sentence: string, now: Date): Span & { rest: string } {
+  for (const [pattern, toSpan] of PHRASES) {
+    const match = new RegExp(String.raw`\b${pattern}\b`, "i").exec(sentence);
+    if (!match) continue;
+    const words = match.slice(1).map((word = "") => word.toLowerCase());
+    return { ...toSpan(words, now), rest: sentence.replace(match[0], " ") };
+  }
+  return { rest: sentence };
+}
+
+/** Takes a time, such as "last year" or "after 2019 and before May", out of a sentence. */
 export function takeDates(
   sentence: string,
   now: Date,
 ): { rest: string; since?: string; until?: string } {
-  for (const [pattern, toSpan] of PHRASES) {
-    const match = new RegExp(String.raw`\b${pattern}\b`, "i").exec(sentence);
-    if (!match) continue;
-    const { since, until } = toSpan(
-      match.slice(1).map((word = "") => word.toLowerCase()),
-      now,
-    );
-    const rest = sentence.replace(match[0], " ");
-    return { rest, since: since?.toISOString(), until: until?.toISOString() };
-  }
-  return { rest: sentence };
+  const first = takePhrase(sentence, now);
+  const second = takePhrase(first.rest, now);
+  const clashes = (first.since && second.since) || (first.until && second.until);
+  const { rest, since, until } = clashes ? first : { ...first, ...second };
+  return { rest, since: since?.toISOString(), until: until?.toISOString() };
 }

@@ -9,12 +9,13 @@ const AUTHORED =
 const MENTIONS = /\b(mentions|mention(ed|ing) me)\b/i;
 const TIMELINE = /\b(timeline|feed)\b/i;
 const DMS = /\b(dms?|direct messages?)\b/i;
+const AUTHOR = /\b(?:from|by) @(\w+)|@(\w+) (?:say|said|post|tweet|wr[io]te|written)(?:ed)?\b/i;
 
 /** In order: the first that matches decides. */
 const OP_CUES = [
   ["search", /^search (?!my\b)/i],
   // Only as an order, since X bills for a sync: "when did I last sync?" must not start one.
-  ["sync", /(^\W*|[,.:] |\b(please|you|and|now) )((re-?)?sync|refresh)\b/i],
+  ["sync", /(^\W*|[,.:] |\b(please|(can|could|will|would) you|and|now) )((re-?)?sync|refresh)\b/i],
   [
     "digest",
     /\b(digest|recap|catch me up|what did I miss|what happened|summari[sz]e (my )?(x )?(timeline|feed|day|week))\b/i,
@@ -23,7 +24,7 @@ const OP_CUES = [
     "inbox",
     /\b(inbox|triage|unanswered|dms?|direct messages?|(needs?|owe|waiting for) (an? |my )?(repl|answer|respon)\w+|waiting (for|on) me|(reply|respond) to)\b/i,
   ],
-  ["status", /\b(status|stats|installed|working|set up|how (many|big)|last sync(ed)?)\b/i],
+  ["status", /\b(status|stats|installed|working|set up|how (many|big)|(last|you) sync(ed)?)\b/i],
 ] as const;
 
 /** What follows is the subject, and says nothing of what to do or where to look. */
@@ -66,7 +67,8 @@ function readSearch(sentence: string, now: Date): ArchiveRequest {
   const phrases = sentence.match(/["“][^"”]+["”]/g) ?? [];
   const unquoted = phrases.reduce((text, phrase) => text.replace(phrase, '"'), sentence);
   const { rest, since, until } = takeDates(unquoted, now);
-  const [lead, topic] = splitAtTopic(rest);
+  const author = AUTHOR.exec(rest);
+  const [lead, topic] = splitAtTopic(rest.replace(AUTHOR, " "));
   const place = `${lead} ${TRAILING_PLACE.exec(topic)?.[0] ?? ""}`;
   const limit = /\b(?:last|latest|top|recent|newest) (\d{1,3})\b/i.exec(lead)?.[1];
 
@@ -87,7 +89,7 @@ function readSearch(sentence: string, now: Date): ArchiveRequest {
   const bookmarked = BOOKMARKED.test(place) || undefined;
   return {
     op: "search",
-    query: words.join(" ") || undefined,
+    query: [...words, ...(author ? [`from:${author[1] ?? author[2]}`] : [])].join(" ") || undefined,
     resource: liked || bookmarked ? undefined : (resource ?? "all"),
     liked,
     bookmarked,

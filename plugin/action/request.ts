@@ -38,7 +38,11 @@ function parameter(
 /** `op`, because a parameter named `action` breaks the XML in which 2.x plans. */
 export const PARAMETERS = [
   parameter("op", "What to do.", OPS),
-  parameter("query", "search: only the words that the posts must contain.", "string"),
+  parameter(
+    "query",
+    "search: only the words that the posts must contain, and from:name for an author.",
+    "string",
+  ),
   parameter(
     "resource",
     "search: authored for the owner's own posts, home for the timeline, mentions, or all when the owner did not say.",

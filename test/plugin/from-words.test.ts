@@ -43,6 +43,9 @@ test.for([
   ["Posts about bookmarks", { query: "bookmarks", resource: "all" }],
   ["my kubernetes bookmarks", { query: "kubernetes", bookmarked: true }],
   ["Can you check my X bookmarks for anything on SQLite?", { query: "SQLite", bookmarked: true }],
+  ["What did @ann_example say about tea?", { query: "tea from:ann_example", resource: "all" }],
+  ["My likes from @ann_example", { query: "from:ann_example", liked: true }],
+  ["@archivist find posts about tea", { query: "tea", resource: "all" }],
   ["What is https://x.com/ann_example/status/123?s=20", { postId: "123" }],
 ])("search: %s", ([sentence, expected]) => {
   const { kind, collection, period, ...search } = read(sentence);
@@ -57,6 +60,7 @@ test.for([
   ["Sync my X mentions.", { op: "sync", collection: "mentions" }],
   ["Could you refresh my posts?", { op: "sync", collection: "authored" }],
   ["When did I last sync my likes?", { op: "status" }],
+  ["Did you sync my mentions?", { op: "status" }],
   ["Give me yesterday's digest", { op: "digest", period: "yesterday" }],
   ["What did I miss on Twitter this week?", { op: "digest", period: "week" }],
   ["Summarize my timeline for the last 24 hours", { op: "digest", period: "24h" }],
@@ -77,6 +81,16 @@ test.for([
   ["after 2020", "2021-01-01", undefined],
   ["on 2024-02-29", "2024-02-29", "2024-03-01"],
   ["between 2019 and 2021", "2019-01-01", "2022-01-01"],
+  ["between March and May", "2025-03-01", "2025-06-01"],
+  ["from November to February 2021", "2020-11-01", "2021-03-01"],
+  ["after March 2021 and before June 2021", "2021-04-01", "2021-06-01"],
+  ["before 2022 since 2020", "2020-01-01", "2022-01-01"],
+  ["on March 5, 2024", "2024-03-05", "2024-03-06"],
+  ["on 5th March 2024", "2024-03-05", "2024-03-06"],
+  ["on March 20", "2025-03-20", "2025-03-21"],
+  ["in Jan 2024", "2024-01-01", "2024-02-01"],
+  ["in February this year", "2026-02-01", "2026-03-01"],
+  ["since March last year", "2025-03-01", undefined],
   ["2 years ago", "2024-01-01", "2025-01-01"],
 ])("dates: %s", ([phrase, since, until]) => {
   expect(read(`Posts about tea ${phrase}`)).toMatchObject({ query: "tea", since, until });
