@@ -44,7 +44,7 @@ const PROBE_CACHE_MS = 30_000;
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
 const NO_THREADS =
-  "birdclaw cannot show a conversation. birdgate can, after `npx birdgate import birdclaw`.";
+  "birdclaw cannot show a conversation. birdgate can, after `npx birdgate import birdclaw` in the agent's project.";
 
 export interface BirdclawServiceOptions {
   exec?: BirdclawExec;

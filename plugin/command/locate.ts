@@ -7,7 +7,7 @@ import type { SettingsSource } from "../host.ts";
 import { readSetting } from "../settings.ts";
 
 const INSTALL_HINT =
-  "No X archive was found, and birdclaw is not installed. Import your export with `npx birdgate import archive <file>`, or try invented data with `npx birdgate init --demo`. If the archive is elsewhere, set BIRDCLAW_HOME or BIRDCLAW_BIN.";
+  "No X archive was found, and birdclaw is not installed. In the agent's project, import your export with `npx birdgate import archive <file>`, or try invented data with `npx birdgate init --demo`. If the archive is elsewhere, set BIRDCLAW_HOME or BIRDCLAW_BIN.";
 
 export interface Program {
   bin: string;
