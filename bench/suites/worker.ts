@@ -1,5 +1,5 @@
 import { MCP_PATH } from "../../contract/mcp.ts";
-import { VPC_BINDING } from "../../contract/worker-bindings.ts";
+import { RATE_LIMIT_BINDING, VPC_BINDING } from "../../contract/worker-bindings.ts";
 import { type Listener, listen, relay, sendText } from "../../infra/rehearsal/http.ts";
 import { startAccessTeam } from "../../infra/rehearsal/team.ts";
 import { startWorkerd } from "../../infra/rehearsal/workerd.ts";
@@ -15,9 +15,14 @@ const CLIENT_ID = `${"c".repeat(32)}.access`;
 /** About one page of search results. */
 const ANSWER = JSON.stringify({ result: "x".repeat(13_000) });
 
-const PASS_THROUGH = `export default {
-  fetch: (request, env) => env.${VPC_BINDING}.fetch("http://${HOSTNAME}${MCP_PATH}", request),
+const passThrough = (first = ""): string => `export default {
+  async fetch(request, env) {
+    ${first}
+    return env.${VPC_BINDING}.fetch("http://${HOSTNAME}${MCP_PATH}", request);
+  },
 };`;
+/** miniflare plays this binding with a call to another Worker, so its cost is shown apart. */
+const ASK_LIMITER = `await env.${RATE_LIMIT_BINDING}.limit({ key: "bench" });`;
 
 /** The origin answers at once, so that nothing hides the Worker's own cost. */
 export async function benchWorker(): Promise<void> {
@@ -43,7 +48,7 @@ export async function benchWorker(): Promise<void> {
     config,
   );
 
-  /** `variant` changes the upload. Each request carries a JWT of its own. */
+  /** Each round has a new JWT, so the Worker's memory of verified ones never helps it. */
   async function start(variant: Partial<typeof upload>): Promise<() => Promise<string>> {
     const worker = await startWorkerd({
       upload: { ...upload, ...variant },
@@ -60,7 +65,13 @@ export async function benchWorker(): Promise<void> {
   let issued = 0;
   try {
     const medianOf = await race(
-      { ours: await start({}), bare: await start({ script: PASS_THROUGH }) },
+      {
+        ours: await start({}),
+        "a pass-through": await start({ script: passThrough() }),
+        "a pass-through that asks the rate limiter": await start({
+          script: passThrough(ASK_LIMITER),
+        }),
+      },
       {
         rounds: 1000,
         warmUp: 300,
@@ -69,13 +80,15 @@ export async function benchWorker(): Promise<void> {
         },
       },
     );
-    compare({
-      work: "A request, keys warm",
-      ms: medianOf("ours"),
-      baseline: "a pass-through Worker",
-      baselineMs: medianOf("bare"),
-      target: { atMost: 1.5 },
-    });
+    for (const baseline of ["a pass-through", "a pass-through that asks the rate limiter"]) {
+      compare({
+        work: "A request, keys warm",
+        ms: medianOf("ours"),
+        baseline,
+        baselineMs: medianOf(baseline),
+        target: { atMost: 1.5 },
+      });
+    }
   } finally {
     for (const part of running.reverse()) await part.close();
   }
