@@ -1,6 +1,5 @@
 import { choose } from "../contract/api/params.ts";
 import {
-  fieldsOf,
   type OnSkipped,
   parseCounts,
   parseDigestText,
@@ -24,6 +23,7 @@ import {
   type BirdclawTweet,
 } from "../contract/api/types.ts";
 import { errorCode, errorMessage } from "../contract/errors.ts";
+import { fieldsOf } from "../contract/json.ts";
 import { type BirdclawSearchOptions, buildInboxArgs, buildSearchArgs } from "./command/args.ts";
 import {
   BirdclawCliError,

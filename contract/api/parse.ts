@@ -3,6 +3,7 @@
  * so these take what they recognise and skip a row that they cannot use.
  */
 import { BirdgateError } from "../errors.ts";
+import { fieldsOf, parseJson } from "../json.ts";
 import type {
   BirdclawCounts,
   BirdclawInboxItem,
@@ -20,15 +21,6 @@ export const MORE_TO_COME = ", more to come";
 
 /** Told how many rows were left out, when there were any. */
 export type OnSkipped = (count: number) => void;
-
-export function isJsonObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** The fields of a JSON object; none for any other value. */
-export function fieldsOf(value: unknown): Record<string, unknown> {
-  return isJsonObject(value) ? value : {};
-}
 
 function text(value: unknown): string | null {
   return typeof value === "string" && value.trim() !== "" ? value : null;
@@ -143,14 +135,4 @@ export function parseDigestText(stdout: string): string {
   const prose = [digest, plain, report, markdown, stdout].map(text).find((found) => found !== null);
   if (prose === undefined) throw new BirdgateError("bad_json", "The digest came back empty.");
   return prose.trim();
-}
-
-/** The value, or undefined when the text is not JSON. */
-export function parseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
 }

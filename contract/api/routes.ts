@@ -1,7 +1,7 @@
 /** The five routes, free of any HTTP framework, so that the origin and the plugin mount the same. */
 import { errorCode, errorMessage } from "../errors.ts";
+import { fieldsOf } from "../json.ts";
 import { choose, clampLimit, flag, INVALID_PARAMETER, optionalText } from "./params.ts";
-import { fieldsOf } from "./parse.ts";
 import {
   type ApiBackend,
   BIRDCLAW_DIGEST_PERIODS,

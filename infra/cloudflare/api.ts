@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { parseJson } from "../../contract/api/parse.ts";
 import { errorCode } from "../../contract/errors.ts";
+import { parseJson } from "../../contract/json.ts";
 import { type Call, refused, unanswered } from "./failure.ts";
 import { type Answer, createTransport, type TransportOptions } from "./transport.ts";
 

@@ -1,7 +1,7 @@
 /** The layers on this machine. */
 import { z } from "zod";
-import { parseJson } from "../../contract/api/parse.ts";
 import { errorMessage } from "../../contract/errors.ts";
+import { parseJson } from "../../contract/json.ts";
 import { MCP_PATH } from "../../contract/mcp.ts";
 import { connectionAdvice, isConnected, requireCloudflared } from "../run/cloudflared.ts";
 import { readRunRecord } from "../run/record.ts";

@@ -1,6 +1,6 @@
 /** Walks OAuth discovery as claude.ai and ChatGPT do, up to the login, which needs a person. */
 import { z } from "zod";
-import { parseJson } from "../../contract/api/parse.ts";
+import { parseJson } from "../../contract/json.ts";
 import { publicUrl } from "../state.ts";
 import type { Target } from "./closed.ts";
 import { fail, pass, redeploy, type Verdict } from "./finding.ts";

@@ -1,7 +1,7 @@
 /** Sends one request, and works out which layer answered it. */
 import { z } from "zod";
-import { parseJson } from "../../contract/api/parse.ts";
 import { errorCode, errorMessage } from "../../contract/errors.ts";
+import { parseJson } from "../../contract/json.ts";
 import { VERSION } from "../../contract/version.ts";
 import { WORKER_REFUSAL_HEADER } from "../../contract/worker-bindings.ts";
 

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { PAGE_PATH, pageFor } from "../../contract/api/page.ts";
-import { isJsonObject, parseJson } from "../../contract/api/parse.ts";
 import { API_HEADERS, API_PREFIX, API_ROUTES, type ApiRoute } from "../../contract/api/routes.ts";
+import { isFields, parseJson } from "../../contract/json.ts";
 import type { Home } from "../home.ts";
 import { createBackend, type OriginBackend } from "./backend.ts";
 import { BROWSE_ROUTES } from "./browse-routes.ts";
@@ -80,7 +80,7 @@ async function answer(c: Context, route: ApiRoute<OriginBackend>, backend: Origi
     return refuse(c, 405, `This route takes ${route.method}.`);
   }
   const body = parseJson((await c.req.text()) || "{}");
-  if (!isJsonObject(body)) return refuse(c, 400, "The body must be a JSON object.");
+  if (!isFields(body)) return refuse(c, 400, "The body must be a JSON object.");
   const answered = await route.handle(backend, { query: new URL(c.req.url).searchParams, body });
   return c.json(answered.body, answered.status, API_HEADERS);
 }

@@ -7,9 +7,9 @@ import {
   INVALID_PARAMETER,
   optionalText,
 } from "../../contract/api/params.ts";
-import { fieldsOf } from "../../contract/api/parse.ts";
 import { type ApiRoute, dataRoute } from "../../contract/api/routes.ts";
 import { BirdgateError } from "../../contract/errors.ts";
+import { fieldsOf } from "../../contract/json.ts";
 import { DIGEST_PERIODS, INBOX_KINDS } from "../../contract/triage.ts";
 import { RESOURCES, SORTS } from "../../contract/tweets.ts";
 import type { View } from "../store/views.ts";

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { fieldsOf, parseJson } from "../../contract/api/parse.ts";
 import { BirdgateError } from "../../contract/errors.ts";
+import { fieldsOf, parseJson } from "../../contract/json.ts";
 
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 const STDERR_TAIL_CHARACTERS = 2048;

@@ -1,22 +1,10 @@
 /** Reads JSON of unknown shape. A field that is absent or of the wrong type is `undefined`. */
 
-export type Fields = Readonly<Record<string, unknown>>;
+import { type Fields, isFields } from "../../contract/json.ts";
 
-const NO_FIELDS: Fields = Object.freeze({});
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 const TWITTER_TIME = /^\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})$/;
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)$/;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** The object at the end of `path`, or an empty one. */
-export function fieldsOf(value: unknown, ...path: string[]): Fields {
-  let found = value;
-  for (const key of path) found = isFields(found) ? found[key] : undefined;
-  return isFields(found) ? found : NO_FIELDS;
-}
 
 export function listOf(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : [];
@@ -65,14 +53,4 @@ function asIsoTime(text: string): string {
   }
   const iso = ISO_TIME.exec(text);
   return iso ? `${iso[1]}T${iso[2]}${iso[3]}` : "";
-}
-
-/** The value, or `undefined` if the text is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
 }

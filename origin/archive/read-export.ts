@@ -1,6 +1,6 @@
 import { errorCode, errorMessage } from "../../contract/errors.ts";
+import { fieldsOf } from "../../contract/json.ts";
 import type { Export, ListedFile } from "./exports.ts";
-import { fieldsOf } from "./fields.ts";
 import { notAnExport } from "./files/errors.ts";
 import { type DataFile, partBefore } from "./files/layout.ts";
 import { readList } from "./files/read.ts";

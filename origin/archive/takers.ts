@@ -1,6 +1,8 @@
 /** What to do with one record of each kind of file. */
+
+import { type Fields, fieldsOf } from "../../contract/json.ts";
 import type { TweetRecord } from "../store/records.ts";
-import { type Fields, fieldsOf, idOf } from "./fields.ts";
+import { idOf } from "./fields.ts";
 import type { DataFile, FileKind } from "./files/layout.ts";
 import type { Destination, Intake } from "./intake.ts";
 import { collectionsOf, readCapturedQuote, readCapturedRow } from "./readers/capture.ts";

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { finished } from "node:stream";
+import { isFields } from "../../contract/json.ts";
 import { MAX_BODY_BYTES, RPC_ERROR } from "../../contract/mcp.ts";
 import { type Guard, refuse } from "./guard.ts";
 
@@ -36,7 +37,7 @@ export function singleMessage(): Guard {
       // The parser's own message quotes the body.
       return refuse(c, "json", 400, "The body is not JSON in UTF-8.", { code: RPC_ERROR.parse });
     }
-    if (!isObject(message)) {
+    if (!isFields(message)) {
       return refuse(c, "batch", 400, "Send one JSON-RPC object a request. Batches are refused.", {
         code: RPC_ERROR.invalidRequest,
       });
@@ -69,8 +70,4 @@ async function readBody(
     });
     expired.then(() => settle("unfinished"));
   });
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

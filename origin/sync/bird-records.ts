@@ -1,14 +1,6 @@
+import { type Fields, fieldsOf } from "../../contract/json.ts";
 import type { Media } from "../../contract/tweets.ts";
-import {
-  countOf,
-  type Fields,
-  fieldsOf,
-  handleOf,
-  idOf,
-  objectsOf,
-  textOf,
-  timeOf,
-} from "../archive/fields.ts";
+import { countOf, handleOf, idOf, objectsOf, textOf, timeOf } from "../archive/fields.ts";
 import { mediaType } from "../archive/readers/tweet.ts";
 import { type Link, linkTargets, readableText, splitRepost } from "../archive/text.ts";
 import type { Collection, MessageRecord, StoreRecord, TweetRecord } from "../store/records.ts";

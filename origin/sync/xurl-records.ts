@@ -2,11 +2,11 @@
  * X's API answers as records. A page is paid for by the time we read it, so an odd field costs
  * only that field. X is renaming `tweet` to `post`, and both spellings are read.
  */
+
+import { type Fields, fieldsOf } from "../../contract/json.ts";
 import type { Media } from "../../contract/tweets.ts";
 import {
   countOf,
-  type Fields,
-  fieldsOf,
   handleOf,
   idOf,
   idsOf,

@@ -1,5 +1,6 @@
+import { type Fields, fieldsOf, parseJson } from "../../contract/json.ts";
 import type { SyncCollection } from "../../contract/triage.ts";
-import { type Fields, fieldsOf, listOf, parseJson, textOf } from "../archive/fields.ts";
+import { listOf, textOf } from "../archive/fields.ts";
 import type { Client, Feed, Page, PageRequest } from "./client.ts";
 import { type Program, runProgram } from "./program.ts";
 import { emptyAnswer, failureOf } from "./xurl-failures.ts";

@@ -1,6 +1,7 @@
 /** OpenAI's chat completions, the one call that local model servers also answer. */
 import { BirdgateError, errorMessage } from "../../contract/errors.ts";
-import { fieldsOf, listOf, parseJson, textOf } from "../archive/fields.ts";
+import { fieldsOf, parseJson } from "../../contract/json.ts";
+import { listOf, textOf } from "../archive/fields.ts";
 import { excerpt } from "./excerpt.ts";
 
 const DEFAULT_BASE_URL = "https://api.openai.com/v1";

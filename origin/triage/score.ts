@@ -1,6 +1,7 @@
 import { BirdgateError } from "../../contract/errors.ts";
+import { fieldsOf, parseJson } from "../../contract/json.ts";
 import type { InboxItem } from "../../contract/triage.ts";
-import { countOf, fieldsOf, parseJson, textOf } from "../archive/fields.ts";
+import { countOf, textOf } from "../archive/fields.ts";
 import type { Account } from "../store/accounts.ts";
 import type { Store } from "../store/open.ts";
 import { type ModelScore, saveScore } from "../store/triage-scores.ts";

@@ -1,4 +1,4 @@
-import { fieldsOf } from "../../contract/api/parse.ts";
+import { fieldsOf } from "../../contract/json.ts";
 import type { Message, Runtime } from "../host.ts";
 
 const PRIVATE = "DM";

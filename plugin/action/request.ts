@@ -1,6 +1,5 @@
 /** What the owner asked for, whether the planner, the small model or our own rules worked it out. */
 import { clampLimit, isOneOf } from "../../contract/api/params.ts";
-import { fieldsOf } from "../../contract/api/parse.ts";
 import {
   BIRDCLAW_DIGEST_PERIODS,
   BIRDCLAW_INBOX_KINDS,
@@ -9,6 +8,7 @@ import {
   type BirdclawInboxKind,
   type BirdclawSyncCollection,
 } from "../../contract/api/types.ts";
+import { fieldsOf } from "../../contract/json.ts";
 import { RESOURCES } from "../../contract/tweets.ts";
 import type { BirdclawSearchOptions } from "../command/args.ts";
 import { startOfDate } from "./dates.ts";

@@ -1,7 +1,7 @@
 /** elizaOS 1.7.2 passes an action no parameters and 2.x can drop them, so the message is read too. */
 import { isOneOf } from "../../contract/api/params.ts";
-import { fieldsOf, parseJson } from "../../contract/api/parse.ts";
 import { errorCode } from "../../contract/errors.ts";
+import { fieldsOf, parseJson } from "../../contract/json.ts";
 import type { Message, Runtime } from "../host.ts";
 import { warn } from "../settings.ts";
 import { formatDate } from "./dates.ts";

@@ -1,8 +1,8 @@
 /** Runs the CLI with no shell. Its exit code is the only sign of success; stderr is never one. */
 import { type ExecFileException, execFile } from "node:child_process";
 import { basename } from "node:path";
-import { fieldsOf, parseJson } from "../../contract/api/parse.ts";
 import { BirdgateError } from "../../contract/errors.ts";
+import { fieldsOf, parseJson } from "../../contract/json.ts";
 
 const STDERR_TAIL_CHARACTERS = 2048;
 /** After SIGTERM a sync first stores the page that X has billed for, and xurl may take 70 s over it. */

@@ -1,20 +1,12 @@
 /** Turns birdclaw's rows into records, undoing what its own import got wrong. */
+
+import { type Fields, fieldsOf, parseJson } from "../../../contract/json.ts";
 import type { Media } from "../../../contract/tweets.ts";
 import type { Row } from "../../store/birdclaw/database.ts";
 import { idInStatusUrl } from "../../store/ids.ts";
 import type { LongPost } from "../../store/import-scratch.ts";
 import type { Collection, ProfileRecord, TweetRecord } from "../../store/records.ts";
-import {
-  countOf,
-  type Fields,
-  fieldsOf,
-  handleOf,
-  idOf,
-  objectsOf,
-  parseJson,
-  textOf,
-  timeOf,
-} from "../fields.ts";
+import { countOf, handleOf, idOf, objectsOf, textOf, timeOf } from "../fields.ts";
 import { readLike } from "../readers/like.ts";
 import { readLongPost } from "../readers/long-post.ts";
 import {

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { parseJson } from "../fields.ts";
+import { parseJson } from "../../../contract/json.ts";
 import { MAX_NESTING_LEVELS, MAX_RECORD_BYTES, MIB } from "../limits.ts";
 import { damagedFile, overLimit } from "./errors.ts";
 

@@ -1,16 +1,9 @@
 /** Rows saved by twitter-web-exporter, a browser script that records what X's own page loads. */
+
+import { type Fields, fieldsOf } from "../../../contract/json.ts";
 import type { Media } from "../../../contract/tweets.ts";
 import type { Collection, TweetRecord } from "../../store/records.ts";
-import {
-  countOf,
-  type Fields,
-  fieldsOf,
-  handleOf,
-  idOf,
-  objectsOf,
-  textOf,
-  timeOf,
-} from "../fields.ts";
+import { countOf, handleOf, idOf, objectsOf, textOf, timeOf } from "../fields.ts";
 import { expandLinks, linkTargets, readableText, splitRepost } from "../text.ts";
 import { withLongText } from "./long-post.ts";
 import {

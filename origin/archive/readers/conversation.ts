@@ -1,5 +1,6 @@
+import { type Fields, fieldsOf } from "../../../contract/json.ts";
 import type { MessageRecord } from "../../store/records.ts";
-import { type Fields, fieldsOf, idOf, idsOf, listOf, textOf, timeOf } from "../fields.ts";
+import { idOf, idsOf, listOf, textOf, timeOf } from "../fields.ts";
 import { readableText } from "../text.ts";
 import { readLinks } from "./tweet.ts";
 

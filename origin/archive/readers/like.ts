@@ -1,5 +1,6 @@
+import type { Fields } from "../../../contract/json.ts";
 import type { TweetRecord } from "../../store/records.ts";
-import { type Fields, idOf, textOf } from "../fields.ts";
+import { idOf, textOf } from "../fields.ts";
 import { decodeEntities } from "../text.ts";
 
 /** X puts a notice in place of a post that is gone or withheld. It ends so in every language. */

@@ -3,10 +3,11 @@
  * an id of its own, which X issues some milliseconds before the tweet's.
  */
 
+import { type Fields, fieldsOf } from "../../../contract/json.ts";
 import { timeOfId } from "../../store/ids.ts";
 import { LONG_POST_ID_GAP, type LongPost, type Shelved } from "../../store/import-scratch.ts";
 import type { TweetRecord } from "../../store/records.ts";
-import { type Fields, fieldsOf, idOf, textOf, timeOf } from "../fields.ts";
+import { idOf, textOf, timeOf } from "../fields.ts";
 import { expandLinks, linkTargets } from "../text.ts";
 import { readLinks } from "./tweet.ts";
 

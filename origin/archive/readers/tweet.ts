@@ -1,18 +1,8 @@
+import { type Fields, fieldsOf, isFields } from "../../../contract/json.ts";
 import type { Media } from "../../../contract/tweets.ts";
 import { idInStatusUrl } from "../../store/ids.ts";
 import type { ProfileRecord, TweetRecord } from "../../store/records.ts";
-import {
-  countOf,
-  type Fields,
-  fieldsOf,
-  handleOf,
-  idOf,
-  idsOf,
-  isFields,
-  objectsOf,
-  textOf,
-  timeOf,
-} from "../fields.ts";
+import { countOf, handleOf, idOf, idsOf, objectsOf, textOf, timeOf } from "../fields.ts";
 import { type Link, linkTargets, quotedIdIn, readableText, splitRepost } from "../text.ts";
 
 /** A post, and the people whom it happens to name. */

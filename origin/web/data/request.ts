@@ -1,6 +1,6 @@
-import { fieldsOf, parseJson } from "../../../contract/api/parse.ts";
 import { API_PREFIX } from "../../../contract/api/routes.ts";
 import { BirdgateError } from "../../../contract/errors.ts";
+import { fieldsOf, parseJson } from "../../../contract/json.ts";
 
 /** The codes of the failures that the page treats apart. */
 export const LOCKED = "locked";
