@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError } from "commander";
 import { errorMessage } from "../../contract/errors.ts";
 import { importBirdclaw } from "../../origin/archive/birdclaw/import.ts";
@@ -15,6 +16,9 @@ Examples:
   birdgate import archive twitter-Bookmarks-1738300000000.json`;
 
 export function define(command: Command): void {
+  // An import makes only short-lived objects, and V8 would answer with 100 MB more of nursery.
+  command.hook("preAction", () => setFlagsFromString("--semi-space-growth-factor=1"));
+
   command
     .command("archive")
     .description("Import an X export of any age, or JSON from twitter-web-exporter")

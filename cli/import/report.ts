@@ -36,7 +36,7 @@ function render({ mode, accounts, counts, details, backup }: ImportReport): stri
     paint("bold", `${verb} ${handles}`),
     ...lines.filter(Boolean).map((line) => `  ${line}`),
     hidden && `Kept but hidden: ${hidden}.`,
-    mode === "merge" && details.added === 0 && "The database had all of these already.",
+    mode === "merge" && details.added === 0 && "None of these is new to the database.",
     backup && `The database as it was is in ${printableLine(backup)}`,
     "Next: `birdgate search tweets WORD --resource all`, or `birdgate serve`.",
   ]

@@ -77,7 +77,9 @@ export function createBackend(home: Home, env: NodeJS.ProcessEnv): OriginBackend
       parseTweets((await query("posts", { ...request, limit: clampLimit(limit) })).items),
     inbox: async ({ kind = "mixed", limit }) =>
       parseInboxItems(await query("inbox", { kind, limit: clampLimit(limit) })),
-    sync: async (collection) => parseSyncResult(collection, await run(["sync", collection])),
+    // A click asks for what is new. Older history costs money, and is bought from the terminal.
+    sync: async (collection) =>
+      parseSyncResult(collection, await run(["sync", collection, "--no-backfill"])),
     digest: async (period) => ({ period, text: (await report(period, true)).text }),
     async close() {
       closing.abort();

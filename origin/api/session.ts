@@ -1,9 +1,10 @@
 /** The web token. Tunnel traffic arrives from loopback too, so no peer goes without it. */
-import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import { createHmac } from "node:crypto";
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
 import { WEB_TOKEN_HEADER } from "../../contract/api/browse.ts";
 import { API_PREFIX } from "../../contract/api/routes.ts";
+import { isSecret } from "../http/secret.ts";
 import { refuse } from "./guards.ts";
 
 export const LINK_PARAMETER = "token";
@@ -14,8 +15,8 @@ export function requireToken(token: string): MiddlewareHandler {
     const header = c.req.header(WEB_TOKEN_HEADER);
     const isOwner =
       header === undefined
-        ? isSame(getCookie(c, cookieName(c)) ?? "", cookieValue(token))
-        : isSame(header, token);
+        ? isSecret(getCookie(c, cookieName(c)) ?? "", cookieValue(token))
+        : isSecret(header, token);
     if (isOwner) return next();
     return refuse(
       c,
@@ -31,7 +32,7 @@ export function acceptLink(token: string): MiddlewareHandler {
     const url = new URL(c.req.url);
     const offered = url.searchParams.get(LINK_PARAMETER);
     if (offered === null) return next();
-    if (isSame(offered, token)) startSession(c, token);
+    if (isSecret(offered, token)) startSession(c, token);
     url.searchParams.delete(LINK_PARAMETER);
     return c.redirect(url.pathname + url.search, 303);
   };
@@ -55,9 +56,4 @@ function cookieName(c: Context): string {
 /** Not the token itself, which its owner may have used elsewhere. */
 function cookieValue(token: string): string {
   return createHmac("sha256", token).update("birdgate web session").digest("base64url");
-}
-
-function isSame(offered: string, secret: string): boolean {
-  const digest = (text: string) => createHash("sha256").update(text).digest();
-  return timingSafeEqual(digest(offered), digest(secret));
 }

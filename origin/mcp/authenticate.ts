@@ -1,8 +1,8 @@
-import { createHash, timingSafeEqual } from "node:crypto";
 import type { Context } from "hono";
 import { type AccessIdentity, createAccessVerifier, identityKey } from "../../contract/access.ts";
 import { ASSERTION_HEADER, MCP_ENV } from "../../contract/mcp.ts";
 import { failureFacts } from "../http/request-log.ts";
+import { isSecret } from "../http/secret.ts";
 import { type Guard, type McpEnv, refuse } from "./guard.ts";
 import type { AccessSettings } from "./settings.ts";
 
@@ -71,14 +71,11 @@ const JWT_REFUSALS = {
 };
 
 function createBearerCheck(token: string): BearerCheck {
-  // Digests are all one length, so the comparison shows neither the token nor its length.
-  const digest = (text: string) => createHash("sha256").update(text).digest();
-  const expected = digest(token);
   return (c) => {
     const header = c.req.header("authorization");
     if (header === undefined) return "absent";
     const given = /^Bearer +(\S+)$/i.exec(header)?.[1] ?? "";
-    return timingSafeEqual(digest(given), expected) ? "right" : "wrong";
+    return isSecret(given, token) ? "right" : "wrong";
   };
 }
 

@@ -8,7 +8,7 @@ import { type View, viewsOf, visible } from "./views.ts";
 const BATCH_ROWS = 1000;
 /** From this many rows at once, the index is built as for an import and not as for a sync. */
 const BULK_ROWS = 5000;
-const SEGMENT_BYTES = 16 * 1024 * 1024;
+const SEGMENT_BYTES = 8 * 1024 * 1024;
 
 /** A visible post, with its holdings as `account:collection` pairs joined by commas. */
 export interface HeldRow extends TweetRow {
