@@ -19,8 +19,8 @@ export interface Rounds {
   rounds: number;
   /** Rounds that are run first and not counted. */
   warmUp?: number;
-  /** Runs before each round, off the clock. */
-  before?(): unknown;
+  /** Runs before each round, off the clock. The counted rounds start at 0. */
+  before?(round: number): unknown;
 }
 
 /**
@@ -33,7 +33,7 @@ export async function race(
 ): Promise<(name: string) => number> {
   const samples = new Map(Object.keys(contenders).map((name): [string, number[]] => [name, []]));
   for (let round = -warmUp; round < rounds; round++) {
-    await before?.();
+    await before?.(round);
     for (const [name, work] of Object.entries(contenders)) {
       const ms = await timed(work);
       if (round >= 0) samples.get(name)?.push(ms);

@@ -22,8 +22,9 @@ const NARROW = {
   "liked, one word": { query: wordOfRank(2000), likedOnly: true },
 };
 
-/** birdclaw allows one request a second, and has no setting to allow more. */
-const PEER_ROUND_MS = 1000 * Object.keys(NARROW).length;
+/** birdclaw allows a burst of 20 requests and then one a second, so the rounds come in bursts. */
+const ROUNDS_PER_BURST = 6;
+const PEER_REFILL_MS = 1000 * ROUNDS_PER_BURST * Object.keys(NARROW).length;
 
 export async function benchSearch({ datasets, peer }: Setting): Promise<void> {
   heading("MCP search");
@@ -73,9 +74,9 @@ async function againstPeer(peer: string, dataset: Dataset, ours: McpServer): Pro
       [name, () => ours.search(args)],
     ]);
     const medianOf = await race(Object.fromEntries(contenders), {
-      rounds: 11,
-      warmUp: 3,
-      before: () => sleep(PEER_ROUND_MS),
+      rounds: 3 * ROUNDS_PER_BURST,
+      warmUp: ROUNDS_PER_BURST,
+      before: (round) => round >= 0 && round % ROUNDS_PER_BURST === 0 && sleep(PEER_REFILL_MS),
     });
     for (const name of Object.keys(NARROW)) {
       compare({

@@ -12,7 +12,7 @@ import type { Store } from "./open.ts";
 import { createPlanner, type Interval, type Planner, within } from "./search-plan.ts";
 import { countInView } from "./stats.ts";
 import type { TweetLookup } from "./tweet-lookup.ts";
-import { held, type View, visible } from "./views.ts";
+import { held, VIEWS, type View, visible } from "./views.ts";
 
 /** Ranking has to score every candidate, so it looks at only this many of the newest. */
 const MAX_RANKED_MATCHES = 10_000;
@@ -29,11 +29,14 @@ export interface Breadth {
   scoped: number;
 }
 
+/** A post must be in every one of them. */
+type Views = [View, ...View[]];
+
 interface Search {
-  views: View[];
+  views: Views;
   terms: string | undefined;
-  /** The SQL after the select list. */
-  source: string;
+  /** SQL that a post `t` must pass, however it was found. */
+  conditions: string;
   parameters: object;
 }
 
@@ -97,11 +100,11 @@ export class TweetSearch {
       );
     return {
       global: count("FROM tweet_index (:match)", { match: search.terms }),
-      scoped: count(search.source, search.parameters),
+      scoped: count(fromIndex(search), search.parameters),
     };
   }
 
-  #prepare(request: SearchRequest, views: View[]): Search {
+  #prepare(request: SearchRequest, views: Views): Search {
     const { key } = this.#account;
     const nowMs = Date.now();
     const universe = views.map((view) => literal(facet.scope(key, view))).join(" AND ");
@@ -119,12 +122,9 @@ export class TweetSearch {
     return {
       views,
       terms,
-      source: `
-        FROM tweet_index CROSS JOIN tweets t ON t.id = tweet_index.rowid
-        WHERE tweet_index MATCH :match AND tweet_index.rowid BETWEEN :lowestId AND :highestId
-          AND ${within(POSTED, "time")} AND ${within("t.like_count", "likes")}
-          AND (:includeReplies OR t.reply_to_id IS NULL)
-          AND ${visible("t")} AND ${views.map((view) => held("t", view)).join(" AND ")}`,
+      conditions: `${within(POSTED, "time")} AND ${within("t.like_count", "likes")}
+        AND (:includeReplies OR t.reply_to_id IS NULL)
+        AND ${visible("t")} AND ${views.map((view) => held("t", view)).join(" AND ")}`,
       parameters: {
         account: key,
         match,
@@ -139,21 +139,25 @@ export class TweetSearch {
     };
   }
 
-  /** The index is in id order, so this stops as soon as it has enough. */
-  #newest({ source, parameters }: Search, limit: number): bigint[] {
-    return this.#select(`SELECT t.id ${source} ORDER BY tweet_index.rowid DESC LIMIT +:limit`, {
-      ...parameters,
+  /** Both sources are in id order, so this stops as soon as it has enough. */
+  #newest(search: Search, limit: number): bigint[] {
+    const ids =
+      search.terms === undefined
+        ? listing(search)
+        : `SELECT tweet_index.rowid ${fromIndex(search)}`;
+    return this.#select(`${ids} ORDER BY 1 DESC LIMIT +:limit`, {
+      ...search.parameters,
       limit: BigInt(limit),
     });
   }
 
-  #mostRelevant({ source, parameters }: Search, limit: number): bigint[] {
+  #mostRelevant(search: Search, limit: number): bigint[] {
     return this.#select(
       `SELECT id FROM (
-         SELECT t.id, bm25(tweet_index) AS score ${source}
+         SELECT t.id, bm25(tweet_index) AS score ${fromIndex(search)}
          ORDER BY tweet_index.rowid DESC LIMIT ${MAX_RANKED_MATCHES})
        ORDER BY score, id DESC LIMIT +:limit`,
-      { ...parameters, limit: BigInt(limit) },
+      { ...search.parameters, limit: BigInt(limit) },
     );
   }
 
@@ -189,8 +193,25 @@ export class TweetSearch {
 const RANKING_NOTE = "Relevance order ranks at most the newest 10,000 matches, and has no cursor.";
 const NOTHING_TO_RANK_NOTE = "There are no words to rank by, so these are the newest posts.";
 
-/** A post must be in every one of them. */
-function viewsFor({ resource = "home", liked, bookmarked }: SearchRequest): View[] {
+function fromIndex({ conditions }: Search): string {
+  return `FROM tweet_index CROSS JOIN tweets t ON t.id = tweet_index.rowid
+    WHERE tweet_index MATCH :match AND tweet_index.rowid BETWEEN :lowestId AND :highestId
+      AND ${conditions}`;
+}
+
+/**
+ * With no words to look up, a B-tree reaches a date or a cursor much sooner than FTS5 does.
+ * The `+` in the join keeps SQLite from moving one end of the range to `tweets`, and scanning.
+ */
+function listing({ views: [view], conditions }: Search): string {
+  const inCollection = (collection: string): string => `
+    SELECT h.tweet_id FROM holdings h CROSS JOIN tweets t ON t.id = +h.tweet_id
+    WHERE h.account = +:account AND h.collection = '${collection}'
+      AND h.tweet_id BETWEEN +:lowestId AND +:highestId AND ${conditions}`;
+  return VIEWS[view].map(inCollection).join(" UNION ");
+}
+
+function viewsFor({ resource = "home", liked, bookmarked }: SearchRequest): Views {
   if (!liked && !bookmarked) return [resource];
   if (resource !== "home" && resource !== "all") {
     throw invalidQuery(

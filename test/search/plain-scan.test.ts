@@ -129,10 +129,17 @@ test("paging through the index gives each post that a plain scan finds, once and
     minFaves: sometimes(fc.nat(20)),
     limit: fc.integer({ min: 7, max: 60 }),
   });
+  // With no words, posts are listed from the tables and not from the index.
+  const noWords = fc.constant({
+    text: "since:2006 -until:2006",
+    accepts: (post) => post.createdAt,
+  });
+  const listing = fc.constant({ text: "min_faves:0", accepts: () => true });
+  const queries = fc.oneof({ weight: 8, arbitrary: expression }, noWords, listing);
   let searchesWithMatches = 0;
 
   await fc.assert(
-    fc.property(expression, pick(SCOPES), filters, (query, [scope, collections], filter) => {
+    fc.property(queries, pick(SCOPES), filters, (query, [scope, collections], filter) => {
       const { since, until, minFaves, limit } = filter;
       const expected = held
         .filter((post) => !post.deleted && collections.includes(post.collection))
