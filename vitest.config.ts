@@ -13,6 +13,8 @@ export default defineConfig({
       {
         test: {
           name: "core",
+          // Most of these wait on a child process, so no core need be kept free.
+          maxWorkers: "100%",
           include: ["test/**/*.test.ts"],
           exclude: HEAVY_SUITES.map((name) => `test/${name}/**`),
         },

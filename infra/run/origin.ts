@@ -1,4 +1,5 @@
 import { fork } from "node:child_process";
+import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { StartReport } from "../../contract/tunnel-origin.ts";
 import { inherit } from "./environment.ts";
@@ -12,16 +13,23 @@ export interface OriginSettings {
 /** Runs the origin in a process of its own. `onStart` hears, once, whether it took its port. */
 export async function runOrigin(
   { port, environment }: OriginSettings,
-  context: { rootDir: string; env: NodeJS.ProcessEnv; graceMs: number; signal: AbortSignal },
+  context: {
+    rootDir: string;
+    env: NodeJS.ProcessEnv;
+    graceMs: number;
+    signal: AbortSignal;
+    say(line: string): void;
+  },
   onStart: (report: StartReport) => void,
 ): Promise<string> {
-  const { rootDir, env, graceMs, signal } = context;
+  const { rootDir, env, graceMs, signal, say } = context;
   const program = fileURLToPath(import.meta.resolve("#package/dist/tunnel-origin.process.js"));
   const child = fork(program, [String(port)], {
     env: { ...inherit(env, /^(BIRDCLAW|NODE)_/), ...environment, BIRDCLAW_HOME: rootDir },
     execArgv: [],
-    stdio: ["ignore", "ignore", "inherit", "ipc"],
+    stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
+  if (child.stderr) createInterface({ input: child.stderr }).on("line", say);
 
   let report: StartReport | undefined;
   child.once("message", (message: StartReport) => {
