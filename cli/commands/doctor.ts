@@ -46,8 +46,9 @@ function renderFinding({ status, check, message, fix }: Finding): string {
 
 function renderSummary({ firstBroken, checks }: Report): string {
   if (firstBroken) {
-    const { layer, message, fix = "" } = firstBroken;
-    return `\n${paint("bold", `First broken layer: ${layer}.`)} ${printableLine(message)}\n${printableLine(fix)}`;
+    const { layer, message, fix } = firstBroken;
+    const cause = `\n${paint("bold", `First broken layer: ${layer}.`)} ${printableLine(message)}`;
+    return fix ? `${cause}\n${printableLine(fix)}` : cause;
   }
   const count = (status: Finding["status"]) => checks.filter((one) => one.status === status).length;
   return `\nNothing is broken: ${count("pass")} passed, ${counted(count("warn"), "warning")}, ${count("skip")} skipped.`;

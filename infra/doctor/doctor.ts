@@ -57,9 +57,9 @@ async function* walk(options: DoctorOptions): Steps {
   try {
     deployment = requireDeployment(rootDir);
   } catch (error) {
-    const fix =
-      "Run `birdgate deploy HOSTNAME`. `birdgate demo` shows the path without Cloudflare.";
-    return yield ["deployment", fail({ layer: "deployment", message: errorMessage(error), fix })];
+    // Missing, unfinished, damaged or too new: each message gives its own fix.
+    const message = errorMessage(error);
+    return yield ["deployment", { status: "fail", layer: "deployment", message }];
   }
   yield [
     "deployment",

@@ -99,6 +99,14 @@ describe("on this machine", () => {
     expect(said(await world.doctor({ rootDir }), "deployment")).toContain("damaged");
   });
 
+  test("a deployment saved by a newer birdgate needs an upgrade, not another deploy", async () => {
+    const rootDir = scratchFolder();
+    writeFileSync(statePath(rootDir), '{"version":999}');
+    const advice = said(await world.doctor({ rootDir }), "deployment");
+    expect(advice).toContain("Upgrade birdgate");
+    expect(advice).not.toContain("birdgate deploy");
+  });
+
   test("publishing the invented account is a warning", async () => {
     const report = await world.doctor({
       readArchive: async () => ({ handle: "x", isDemo: true, posts: 9 }),
