@@ -77,7 +77,7 @@ async function againstPeer(peer: string, dataset: Dataset, work: string): Promis
       peer: importWith([peer, "--json", "import", "archive", zipPath]),
       ours: importWith([process.execPath, ...importCommand(zipPath)]),
     },
-    { rounds: 1, before: () => empty(scratch) },
+    { rounds: 3, before: () => empty(scratch) },
   );
   compare({
     work: `${work} from a zip`,

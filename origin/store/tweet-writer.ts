@@ -28,7 +28,8 @@ export class TweetWriter {
   readonly #find: Statement<[bigint], TweetRow>;
   readonly #findVisible: Statement<[bigint], HeldRow>;
   readonly #findHolding: Statement<[bigint, bigint, string], Provenance>;
-  readonly #save: Statement<TweetRow[keyof TweetRow][]>;
+  readonly #insert: Statement<TweetRow[keyof TweetRow][]>;
+  readonly #replace: Statement<TweetRow[keyof TweetRow][]>;
   readonly #hold: Statement<[bigint, bigint, string, bigint, bigint]>;
   readonly #listAsStale: Statement<[bigint]>;
   readonly #unindex: Statement<[bigint]>;
@@ -43,9 +44,10 @@ export class TweetWriter {
     this.#findHolding = store.prepare(
       "SELECT from_export, from_sync FROM holdings WHERE (tweet_id, account, collection) = (?, ?, ?)",
     );
-    this.#save = store.prepare(
-      `REPLACE INTO tweets (${COLUMNS.join()}) VALUES (${COLUMNS.map(() => "?").join()})`,
-    );
+    // REPLACE would serve for new rows too, but takes a third longer.
+    const intoTweets = `INTO tweets (${COLUMNS.join()}) VALUES (${COLUMNS.map(() => "?").join()})`;
+    this.#insert = store.prepare(`INSERT ${intoTweets}`);
+    this.#replace = store.prepare(`REPLACE ${intoTweets}`);
     this.#hold = store.prepare("REPLACE INTO holdings VALUES (?, ?, ?, ?, ?)");
     this.#listAsStale = store.prepare("INSERT OR IGNORE INTO temp.stale VALUES (?)");
     this.#unindex = store.prepare("DELETE FROM tweet_index WHERE rowid = ?");
@@ -98,7 +100,7 @@ export class TweetWriter {
     if (!stored) this.#listAsStale.run(row.id);
     else if (COLUMNS.some((column) => row[column] !== stored[column])) this.#withdraw(row.id);
     else return false;
-    this.#save.run(...COLUMNS.map((column) => row[column]));
+    (stored ? this.#replace : this.#insert).run(...COLUMNS.map((column) => row[column]));
     return true;
   }
 
