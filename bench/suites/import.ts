@@ -5,62 +5,81 @@ import { fileURLToPath } from "node:url";
 import { ZipFile } from "yazl";
 import type { Dataset } from "../generate.ts";
 import { race, run } from "../measure.ts";
-import { compare, heading, row, sizeName } from "../report.ts";
+import { compare, heading, row, sizeName, type Target } from "../report.ts";
 import { homeOf, importCommand, type Setting } from "../setting.ts";
 
 const BARE_IMPORT = fileURLToPath(new URL("../bare-import.ts", import.meta.url));
 const PRINT_PEAK_KIB =
   "--import=data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+const ROUNDS = 3;
 const MAX_PEAK_MB = 300;
 const LARGEST_FOR_PEER = 10_000;
 
 export async function benchImport({ datasets, peer }: Setting): Promise<void> {
   heading("Import");
-  let smaller: { tweets: number; ms: number } | undefined;
   for (const dataset of datasets) {
+    if (peer && dataset.tweets <= LARGEST_FOR_PEER) await againstPeer(peer, dataset);
+  }
+
+  // All sizes share one race, since each is also the baseline of the next.
+  const peaksMb = new Map<Dataset, number>();
+  const contenders = datasets.flatMap((dataset) => [
+    [`bare ${dataset.tweets}`, () => importBare(dataset)],
+    [
+      `ours ${dataset.tweets}`,
+      async () =>
+        peaksMb.set(dataset, Math.max(await importForPeak(dataset), peaksMb.get(dataset) ?? 0)),
+    ],
+  ]);
+  const bareHomes = datasets.map((dataset) => homeOf(dataset, "bare"));
+  const medianOf = await race(Object.fromEntries(contenders), {
+    rounds: ROUNDS,
+    before: () => empty(...bareHomes, ...datasets.map((dataset) => homeOf(dataset))),
+  });
+  for (const home of bareHomes) rmSync(home, { recursive: true });
+
+  datasets.forEach((dataset, at) => {
     const { tweets } = dataset;
     const work = `Import ${sizeName(tweets)}`;
-    if (peer && tweets <= LARGEST_FOR_PEER) await againstPeer(peer, dataset, work);
-
-    const { ms, bareMs, peakMb } = await againstBare(dataset);
-    // Below that, most of either time is Node starting.
+    const against = (baseline: string, contender: string, target?: Target): void =>
+      compare({
+        work,
+        ms: medianOf(`ours ${tweets}`),
+        baseline,
+        baselineMs: medianOf(contender),
+        target,
+      });
+    // Below that, much of either time is Node starting.
     const target = tweets > LARGEST_FOR_PEER ? { atMost: 3 } : undefined;
-    compare({ work, ms, baseline: "bare parse and insert", baselineMs: bareMs, target });
-    if (smaller) {
-      const baseline = sizeName(smaller.tweets);
-      const atMost = (1.2 * tweets) / smaller.tweets;
-      compare({ work, ms, baseline, baselineMs: smaller.ms, target: { atMost } });
-    }
+    against("bare parse and insert", `bare ${tweets}`, target);
+    const smaller = datasets[at - 1]?.tweets;
+    if (smaller)
+      against(sizeName(smaller), `ours ${smaller}`, { atMost: (1.2 * tweets) / smaller });
+
+    const peakMb = peaksMb.get(dataset) ?? Number.NaN;
     row(
       [`${work}, peak memory`, `${peakMb} MB`, "", "", `< ${MAX_PEAK_MB} MB`],
       peakMb < MAX_PEAK_MB,
     );
-    smaller = { tweets, ms };
-  }
+  });
 }
 
-async function againstBare(dataset: Dataset): Promise<Record<"ms" | "bareMs" | "peakMb", number>> {
-  const [home, bareHome] = [homeOf(dataset), homeOf(dataset, "bare")];
-  let peakMb = 0;
-  const medianOf = await race(
-    {
-      bare: () => run([process.execPath, BARE_IMPORT, dataset.folder, join(bareHome, "sqlite")]),
-      async ours() {
-        const command = [process.execPath, PRINT_PEAK_KIB, ...importCommand(dataset.folder)];
-        const { stdout, stderr } = await run(command, { BIRDCLAW_HOME: home });
-        requireWhole(stdout, dataset);
-        const peakKib = Number(stderr.trim().split("\n").at(-1));
-        peakMb = Math.max(peakMb, Math.round((peakKib * 1024) / 1e6));
-      },
-    },
-    { rounds: dataset.tweets < 1e6 ? 3 : 1, before: () => empty(home, bareHome) },
-  );
-  rmSync(bareHome, { recursive: true });
-  return { ms: medianOf("ours"), bareMs: medianOf("bare"), peakMb };
+function importBare(dataset: Dataset): Promise<unknown> {
+  const database = join(homeOf(dataset, "bare"), "sqlite");
+  return run([process.execPath, BARE_IMPORT, dataset.folder, database]);
+}
+
+/** Imports the dataset, and gives the most memory that this took, in MB. */
+async function importForPeak(dataset: Dataset): Promise<number> {
+  const command = [process.execPath, PRINT_PEAK_KIB, ...importCommand(dataset.folder)];
+  const { stdout, stderr } = await run(command, { BIRDCLAW_HOME: homeOf(dataset) });
+  requireWhole(stdout, dataset);
+  const peakKib = Number(stderr.trim().split("\n").at(-1));
+  return Math.round((peakKib * 1024) / 1e6);
 }
 
 /** From a zip, since birdclaw reads nothing else. */
-async function againstPeer(peer: string, dataset: Dataset, work: string): Promise<void> {
+async function againstPeer(peer: string, dataset: Dataset): Promise<void> {
   const scratch = homeOf(dataset, "from-zip");
   const zipPath = homeOf(dataset, "export.zip");
   const zip = new ZipFile();
@@ -77,10 +96,10 @@ async function againstPeer(peer: string, dataset: Dataset, work: string): Promis
       peer: importWith([peer, "--json", "import", "archive", zipPath]),
       ours: importWith([process.execPath, ...importCommand(zipPath)]),
     },
-    { rounds: 3, before: () => empty(scratch) },
+    { rounds: ROUNDS, before: () => empty(scratch) },
   );
   compare({
-    work: `${work} from a zip`,
+    work: `Import ${sizeName(dataset.tweets)} from a zip`,
     ms: medianOf("ours"),
     baseline: "birdclaw",
     baselineMs: medianOf("peer"),
