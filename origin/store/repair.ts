@@ -8,6 +8,8 @@ const INDEXES = ["tweet_index", "dm_index"];
 const DERIVED = [...INDEXES, "tallies"];
 /** FTS5 keeps each index in these ordinary tables. */
 const SHADOW_SUFFIXES = ["data", "idx", "docsize", "config"];
+/** SQLite's report of pages that no table owns, and of nothing else. They only waste room. */
+const LOST_PAGES = /^\*\*\* in database main \*\*\*(\nPage \d+: never used)+$/;
 
 export interface Problem {
   table: string;
@@ -35,15 +37,23 @@ export function check(store: Store): Problem[] {
 }
 
 export function reindex(store: Store): Indexed {
+  // Before the transaction, which could write no more once it had met a broken page.
+  const broken = DERIVED.filter((table) => hasBrokenPages(store, table));
   const rebuild = (): Indexed => {
     for (const table of DERIVED) {
       const definition = definitionOf(store, table);
-      drop(store, table);
+      if (broken.includes(table)) abandon(store, table);
+      else drop(store, table);
       store.exec(definition);
     }
     return fill(store, "main");
   };
   const indexed = store.transaction(rebuild).immediate();
+  // Beside other damage, a lost page may hold posts that a recovery tool could still save.
+  const isMendable = (problem: Problem): boolean => problem.isDerived;
+  if (checkFile(store).some(isMendable) && findDamage(store).every(isMendable)) {
+    store.exec("VACUUM");
+  }
   checkpoint(store);
   return indexed;
 }
@@ -63,8 +73,14 @@ function findDamage(store: Store): Problem[] {
     ["dm_messages", "SELECT 'a row has lost its parent' FROM pragma_foreign_key_check LIMIT 1"],
   ];
   const problems = checks.flatMap(([table, sql]) => complaints(store, table, sql));
-  // Only a check of the whole file looks at the list of free pages.
-  return problems.length > 0 ? problems : complaints(store, "the file", "PRAGMA main.quick_check");
+  return problems.length > 0 ? problems : checkFile(store);
+}
+
+/** Only a check of the whole file looks for free and lost pages. */
+function checkFile(store: Store): Problem[] {
+  return complaints(store, "the file", "PRAGMA main.quick_check").map((problem) =>
+    LOST_PAGES.test(problem.detail) ? { ...problem, isDerived: true } : problem,
+  );
 }
 
 /**
@@ -142,4 +158,25 @@ function drop(store: Store, table: string): void {
     store.exec("DROP TABLE temp.blank");
   }
   store.exec(`DROP TABLE main.${table}`);
+}
+
+/** The ordinary tables that hold a derived one. */
+function storageOf(table: string): string[] {
+  return INDEXES.includes(table) ? SHADOW_SUFFIXES.map((suffix) => `${table}_${suffix}`) : [table];
+}
+
+function hasBrokenPages(store: Store, table: string): boolean {
+  return storageOf(table).some(
+    (name) => complaints(store, name, `PRAGMA main.quick_check("${name}")`).length > 0,
+  );
+}
+
+/** Dropping walks a table's pages. This forgets them unread, and leaves them to VACUUM. */
+function abandon(store: Store, table: string): void {
+  store.unsafeMode(true);
+  store.pragma("writable_schema = ON");
+  const forget = store.prepare("DELETE FROM main.sqlite_schema WHERE tbl_name = ?");
+  for (const name of [table, ...storageOf(table)]) forget.run(name);
+  store.pragma("writable_schema = RESET");
+  store.unsafeMode(false);
 }

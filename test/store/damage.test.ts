@@ -30,7 +30,36 @@ function tamper(home, sql) {
   return home;
 }
 
+/** Overwrites the start of the table's first page, as a bad sector would. */
+function garble(home, table) {
+  const database = new Sqlite(fileIn(home));
+  const page = database
+    .prepare("SELECT rootpage FROM sqlite_schema WHERE name = ?")
+    .pluck()
+    .get(table);
+  const offset = (page - 1) * database.pragma("page_size", { simple: true });
+  database.close();
+  const file = openSync(fileIn(home), "r+");
+  writeSync(file, "garbage", offset);
+  closeSync(file);
+  return home;
+}
+
 describe("db check fails on a damaged index, and db reindex mends it", () => {
+  async function expectMended(damage) {
+    const home = await healthyHome();
+    const before = dumpDatabase(fileIn(home));
+    damage(home);
+
+    const checked = await runCli(home, ["db", "check"]);
+    expect(checked).toMatchObject({ code: 1, stdout: expect.stringContaining("db reindex") });
+
+    expect(await cliJson(home, ["db", "reindex"])).toEqual({ ok: true, tweets: 2, messages: 1 });
+    expect(await cliJson(home, ["db", "check"])).toEqual({ ok: true, problems: [] });
+    expect(await cliJson(home, ["search", "tweets", "words"])).toHaveLength(2);
+    return [dumpDatabase(fileIn(home)), before];
+  }
+
   test.each([
     ["a post left out", "DELETE FROM tweet_index WHERE rowid = 1"],
     ["stale tokens", "INSERT INTO tweet_index (rowid, tokens) VALUES (1, 'stale')"],
@@ -40,36 +69,33 @@ describe("db check fails on a damaged index, and db reindex mends it", () => {
     ["garbled segments", "UPDATE tweet_index_data SET block = zeroblob(9) WHERE id > 10"],
     ["a lost structure record", "UPDATE tweet_index_data SET block = x'ffffffffff' WHERE id = 10"],
     ["lost settings", "DELETE FROM tweet_index_config"],
-  ])("%s", async (_, sql) => {
-    const home = tamper(await healthyHome(), sql);
+    [
+      "pages lost by a reindex that was killed",
+      `CREATE TABLE lost (a); PRAGMA writable_schema = ON;
+       DELETE FROM sqlite_schema WHERE name = 'lost'`,
+    ],
+  ])("%s", (_, sql) => expectMended((home) => tamper(home, sql)));
 
-    const checked = await runCli(home, ["db", "check"]);
-    expect(checked).toMatchObject({ code: 1, stdout: expect.stringContaining("db reindex") });
-
-    expect(await cliJson(home, ["db", "reindex"])).toEqual({ ok: true, tweets: 2, messages: 1 });
-    expect(await cliJson(home, ["db", "check"])).toEqual({ ok: true, problems: [] });
-    expect(await cliJson(home, ["search", "tweets", "words"])).toHaveLength(2);
-  });
+  test.each(["tweet_index_data", "tweet_index_config", "dm_index_idx", "tallies"])(
+    "a broken page of %s",
+    async (table) => {
+      const [after, before] = await expectMended((home) => garble(home, table));
+      expect(after).toEqual(before);
+    },
+  );
 });
 
-test("db check tells damaged posts from a damaged index", async () => {
-  const home = await healthyHome();
-  const database = new Sqlite(fileIn(home));
-  const page = database
-    .prepare("SELECT rootpage FROM sqlite_schema WHERE name = 'tweets'")
-    .pluck()
-    .get();
-  const offset = (page - 1) * database.pragma("page_size", { simple: true });
-  database.close();
-  const file = openSync(fileIn(home), "r+");
-  writeSync(file, "garbage", offset);
-  closeSync(file);
+test("db check tells damaged posts from a damaged index, and db reindex leaves them", async () => {
+  const home = garble(garble(await healthyHome(), "tweets"), "tweet_index_data");
+  const before = readFileSync(fileIn(home));
 
   expect(await runCli(home, ["db", "check"])).toMatchObject({
     code: 1,
     stdout: expect.stringContaining("Restore a backup"),
   });
   expect((await runCli(home, ["search", "tweets"])).stderr).toMatch(/is corrupt/);
+  expect((await runCli(home, ["db", "reindex"])).stderr).toMatch(/is corrupt/);
+  expect(readFileSync(fileIn(home)).equals(before)).toBe(true);
 });
 
 describe("a database that we must not touch is refused by name", () => {
