@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Database } from "better-sqlite3";
 import { BirdgateError } from "../../contract/errors.ts";
@@ -23,6 +23,8 @@ const WRITER_CACHE_KIB = 32 * 1024;
 export function openStore(path: string, mode: Mode): Store {
   if (mode === "create") createPrivately(path);
   else if (!existsSync(path)) throw missing(path);
+  // A writer that closes moves the log into the file, even a file that it has just refused.
+  if (mode !== "read" && hasLog(path)) vet(path);
 
   const store = connect(path, mode === "read");
   try {
@@ -62,6 +64,23 @@ export function connect(path: string, readonly: boolean): Store {
     return store.defaultSafeIntegers(true);
   } catch (error) {
     throw bindingFailure(error) ?? explainFailure(error, path);
+  }
+}
+
+/** Whether commits may be waiting in the write-ahead log. Readers leave an empty one behind. */
+function hasLog(path: string): boolean {
+  return Boolean(statSync(`${path}-wal`, { throwIfNoEntry: false })?.size);
+}
+
+/** Refuses a file that is not ours to change, through a connection that cannot change it. */
+function vet(path: string): void {
+  const store = connect(path, true);
+  try {
+    readFormat(store);
+  } catch (error) {
+    throw explainFailure(error, path);
+  } finally {
+    store.close();
   }
 }
 

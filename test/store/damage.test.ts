@@ -1,5 +1,6 @@
 import {
   closeSync,
+  cpSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -12,8 +13,9 @@ import Sqlite from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { cliJson, runCli } from "../support/cli.ts";
 import { dumpDatabase } from "../support/dump.ts";
+import { exportFiles, folderOf, post } from "../support/exports.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { conversation, seedHome, tweet } from "../support/store.ts";
+import { conversation, idAt, seedHome, tweet } from "../support/store.ts";
 
 const fileIn = (home) => join(home, "birdgate.sqlite");
 
@@ -105,16 +107,31 @@ describe("a database that we must not touch is refused by name", () => {
     return home;
   };
 
+  /** As a program leaves it that is killed: with its last commit still in the log. */
+  const crashed = (home, sql) => {
+    const [database, copy] = [new Sqlite(fileIn(home)), scratchFolder()];
+    database.exec(`PRAGMA journal_mode = WAL; ${sql}`);
+    cpSync(home, copy, { recursive: true });
+    database.close();
+    return copy;
+  };
+  const COMMANDS = [
+    ["import", "archive", folderOf(exportFiles({ tweets: [post(idAt("2024-01-01"), "new")] }))],
+    ...["init --demo", "db migrate", "db reindex", "search tweets"].map((line) => line.split(" ")),
+  ];
+
   test.each([
     ["database_corrupt", () => overwritten(() => "not a database, only a note to self".repeat(9))],
     ["database_corrupt", () => overwritten((bytes) => bytes.subarray(0, 9000))],
     ["database_newer", async () => tamper(await healthyHome(), "PRAGMA user_version = 99")],
     ["database_foreign", () => tamper(scratchFolder(), "CREATE TABLE recipes (name)")],
+    ["database_newer", async () => crashed(await healthyHome(), "PRAGMA user_version = 99")],
+    ["database_foreign", () => crashed(scratchFolder(), "CREATE TABLE recipes (name)")],
   ])("%s", async (code, prepare) => {
     const home = await prepare();
     const before = readFileSync(fileIn(home));
-    for (const command of ["init --demo", "db migrate", "db reindex", "search tweets"]) {
-      const { stdout } = await runCli(home, [...command.split(" "), "--json"]);
+    for (const command of COMMANDS) {
+      const { stdout } = await runCli(home, [...command, "--json"]);
       expect(JSON.parse(stdout)).toEqual({
         ok: false,
         code,
