@@ -11,7 +11,7 @@ import { basename, join } from "node:path";
 import { errorCode } from "../../contract/errors.ts";
 import type { Home } from "../home.ts";
 import { checkpoint } from "../store/maintenance.ts";
-import { type Store, withStore } from "../store/open.ts";
+import { refuseStrayLog, type Store, withStore } from "../store/open.ts";
 
 const STAGING_FOLDER = /^\.import-(\d+)-\w+$/;
 
@@ -23,6 +23,7 @@ export async function intoDatabase<T>(home: Home, fill: (store: Store) => Promis
   removeAbandoned(home);
   if (existsSync(home.dbPath)) return fillAt(home.dbPath, fill);
 
+  refuseStrayLog(home.dbPath);
   mkdirSync(home.rootDir, { recursive: true, mode: 0o700 });
   const folder = mkdtempSync(join(home.rootDir, `.import-${process.pid}-`));
   const discard = () => rmSync(folder, { recursive: true, force: true });

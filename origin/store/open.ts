@@ -67,6 +67,17 @@ export function connect(path: string, readonly: boolean): Store {
   }
 }
 
+/** A new database must not start beside an old one's log, which SQLite would replay into it. */
+export function refuseStrayLog(path: string): void {
+  // In this order, since another command that is creating the database makes the file first.
+  if (hasLog(path) && !existsSync(path)) {
+    throw new BirdgateError(
+      "database_stray_log",
+      `${path}-wal holds the last writes of a database that is no longer there. Move it to where that file went, or delete it if the file is gone for good.`,
+    );
+  }
+}
+
 /** Whether commits may be waiting in the write-ahead log. Readers leave an empty one behind. */
 function hasLog(path: string): boolean {
   return Boolean(statSync(`${path}-wal`, { throwIfNoEntry: false })?.size);
@@ -88,6 +99,7 @@ function vet(path: string): void {
 function createPrivately(path: string): void {
   // Closing any descriptor of a file drops all of this process's locks on it.
   if (existsSync(path)) return;
+  refuseStrayLog(path);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   closeSync(openSync(path, "a", 0o600));
 }

@@ -4,6 +4,7 @@ import {
   openSync,
   readdirSync,
   readFileSync,
+  rmSync,
   statSync,
   writeFileSync,
   writeSync,
@@ -115,8 +116,10 @@ describe("a database that we must not touch is refused by name", () => {
     database.close();
     return copy;
   };
+  const tweets = [post(idAt("2024-01-01"), "new")];
+  const IMPORT = ["import", "archive", folderOf(exportFiles({ tweets }))];
   const COMMANDS = [
-    ["import", "archive", folderOf(exportFiles({ tweets: [post(idAt("2024-01-01"), "new")] }))],
+    IMPORT,
     ...["init --demo", "db migrate", "db reindex", "search tweets"].map((line) => line.split(" ")),
   ];
 
@@ -139,6 +142,24 @@ describe("a database that we must not touch is refused by name", () => {
       });
     }
     expect(readFileSync(fileIn(home)).equals(before)).toBe(true);
+  });
+
+  test("and so is the log that stays behind when it is moved away", async () => {
+    const home = crashed(scratchFolder(), "CREATE TABLE recipes (name)");
+    const log = `${fileIn(home)}-wal`;
+    const before = readFileSync(log);
+    rmSync(fileIn(home));
+    for (const command of [IMPORT, ["init"]]) {
+      expect(JSON.parse((await runCli(home, [...command, "--json"])).stdout)).toMatchObject({
+        code: "database_stray_log",
+        error: expect.stringContaining(log),
+      });
+    }
+    expect(readFileSync(log).equals(before)).toBe(true);
+
+    rmSync(log);
+    await cliJson(home, IMPORT);
+    expect(await cliJson(home, ["db", "check"])).toMatchObject({ ok: true });
   });
 });
 
