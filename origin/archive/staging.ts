@@ -1,14 +1,7 @@
-import {
-  existsSync,
-  linkSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-} from "node:fs";
+import { existsSync, linkSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { errorCode } from "../../contract/errors.ts";
+import { removeAbandoned } from "../abandoned.ts";
 import type { Home } from "../home.ts";
 import { checkpoint } from "../store/maintenance.ts";
 import { refuseStrayLog, type Store, withStore } from "../store/open.ts";
@@ -20,7 +13,7 @@ const STAGING_FOLDER = /^\.import-(\d+)-\w+$/;
  * so that a failure leaves none behind: deleting it afterwards could hit another writer's work.
  */
 export async function intoDatabase<T>(home: Home, fill: (store: Store) => Promise<T>): Promise<T> {
-  removeAbandoned(home);
+  removeAbandoned(home.rootDir, (name) => STAGING_FOLDER.exec(name)?.[1]);
   if (existsSync(home.dbPath)) return fillAt(home.dbPath, fill);
 
   refuseStrayLog(home.dbPath);
@@ -57,21 +50,4 @@ function moveUnlessTaken(from: string, to: string): boolean {
     renameSync(from, to);
   }
   return true;
-}
-
-/** What a first import left when it was killed. */
-function removeAbandoned({ rootDir }: Home): void {
-  for (const name of existsSync(rootDir) ? readdirSync(rootDir) : []) {
-    const pid = STAGING_FOLDER.exec(name)?.[1];
-    if (pid && !isRunning(Number(pid)))
-      rmSync(join(rootDir, name), { recursive: true, force: true });
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) !== "ESRCH";
-  }
 }

@@ -1,7 +1,11 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { BirdgateError } from "../../contract/errors.ts";
+import { removeAbandoned } from "../abandoned.ts";
 import type { Store } from "./open.ts";
+
+const BACKUPS_FOLDER = "birdgate-backups";
+const PARTIAL_COPY = /^(.+)\.(\d+)\.partial(?:-journal)?$/;
 
 /**
  * Copies one consistent snapshot, while others go on reading and writing, and gives its path.
@@ -15,8 +19,9 @@ export function backUp(store: Store, path = datedBackupPath(store)): string {
     );
   }
   // Renamed when whole, so that a file under the backup's name can always be trusted.
-  const partial = `${path}.partial`;
+  const partial = `${path}.${process.pid}.partial`;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  removeAbandonedCopies(path);
   rmSync(partial, { force: true });
   writeFileSync(partial, "", { mode: 0o600, flag: "wx" });
   try {
@@ -45,5 +50,14 @@ export function allowingSideFiles<T>(store: Store, work: () => T): T {
 
 function datedBackupPath(store: Store): string {
   const stamp = new Date().toISOString().replace(/[:.]/g, "-");
-  return join(dirname(store.name), "birdgate-backups", `${stamp}.sqlite`);
+  return join(dirname(store.name), BACKUPS_FOLDER, `${stamp}.sqlite`);
+}
+
+/** In a folder of the user's, only those of this very backup are known to be ours. */
+function removeAbandonedCopies(path: string): void {
+  const folder = dirname(path);
+  removeAbandoned(folder, (name) => {
+    const [, target, pid] = PARTIAL_COPY.exec(name) ?? [];
+    return target === basename(path) || basename(folder) === BACKUPS_FOLDER ? pid : undefined;
+  });
 }

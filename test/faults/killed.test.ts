@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, watch } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
@@ -9,7 +9,7 @@ import { expect, test } from "vitest";
 import { CURRENT_FORMAT, readFormat } from "../../origin/store/format.ts";
 import { connect } from "../../origin/store/open.ts";
 import { check } from "../../origin/store/repair.ts";
-import { cliJson, spawnCli } from "../support/cli.ts";
+import { BIN, cliJson, spawnCli } from "../support/cli.ts";
 import { dumpDatabase } from "../support/dump.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { contentsOf, copyOf, earlierHome, largeExport } from "./support.ts";
@@ -44,6 +44,7 @@ async function killAtRandom(home, start, inspect) {
 }
 
 const IMPORT = ["import", "archive", largeExport()];
+const MIGRATE_ONWARD = join(import.meta.dirname, "migrate-onward.ts");
 
 test.each([[[]], [["--restore"]]])("a killed import %j is all or nothing", async (flags) => {
   const home = await earlierHome();
@@ -75,8 +76,7 @@ test("a killed first import leaves nothing in the way of the next", () =>
 test("a killed migration leaves the old format whole, and the next run finishes it", async () => {
   const home = await earlierHome();
   await cliJson(home, IMPORT);
-  const program = join(import.meta.dirname, "migrate-onward.ts");
-  const start = (copy) => spawn(process.execPath, [program, join(copy, "birdgate.sqlite")]);
+  const start = (copy) => spawn(process.execPath, [MIGRATE_ONWARD, join(copy, "birdgate.sqlite")]);
 
   await killAtRandom(home, start, async (copy, calm) => {
     const store = connect(join(copy, "birdgate.sqlite"), true);
@@ -93,4 +93,29 @@ test("a killed migration leaves the old format whole, and the next run finishes 
     const backup = readdirSync(backups).find((name) => name.endsWith(".sqlite"));
     expect(isDeepStrictEqual(dumpDatabase(join(backups, backup)), contentsOf(home))).toBe(true);
   });
+});
+
+test.each([
+  ["a migration", (home) => [MIGRATE_ONWARD, join(home, "birdgate.sqlite")]],
+  ["db backup", (home) => [BIN, "db", "backup", join(home, "birdgate-backups", "copy.sqlite")]],
+])("the half of a copy that %s leaves when killed is removed by the next", async (_, argsFor) => {
+  const home = await earlierHome();
+  await cliJson(home, IMPORT);
+  const backups = join(home, "birdgate-backups");
+  const start = () => spawn(process.execPath, argsFor(home), { env: { BIRDCLAW_HOME: home } });
+  mkdirSync(backups);
+
+  const watcher = watch(backups, () => child.kill("SIGKILL"));
+  const child = start();
+  await once(child, "close");
+  watcher.close();
+  // On a busy machine the copy can be whole before the kill lands.
+  for (const name of readdirSync(backups)) {
+    if (name.endsWith(".sqlite"))
+      renameSync(join(backups, name), join(backups, `${name}.${child.pid}.partial`));
+  }
+  expect(readdirSync(backups)).toContainEqual(expect.stringMatching(/\.partial$/));
+
+  expect(await once(start(), "close")).toEqual([0, null]);
+  expect(readdirSync(backups)).toEqual([expect.stringMatching(/\.sqlite$/)]);
 });
