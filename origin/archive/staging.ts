@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { errorCode } from "../../contract/errors.ts";
 import { removeAbandoned } from "../abandoned.ts";
 import type { Home } from "../home.ts";
-import { checkpoint } from "../store/maintenance.ts";
+import { checkpoint, checkpointIfRoom } from "../store/maintenance.ts";
 import { refuseStrayLog, type Store, withStore } from "../store/open.ts";
 
 const STAGING_FOLDER = /^\.import-(\d+)-\w+$/;
@@ -14,7 +14,7 @@ const STAGING_FOLDER = /^\.import-(\d+)-\w+$/;
  */
 export async function intoDatabase<T>(home: Home, fill: (store: Store) => Promise<T>): Promise<T> {
   removeAbandoned(home.rootDir, (name) => STAGING_FOLDER.exec(name)?.[1]);
-  if (existsSync(home.dbPath)) return fillAt(home.dbPath, fill);
+  if (existsSync(home.dbPath)) return fillAt(home.dbPath, fill, checkpointIfRoom);
 
   refuseStrayLog(home.dbPath);
   mkdirSync(home.rootDir, { recursive: true, mode: 0o700 });
@@ -23,20 +23,25 @@ export async function intoDatabase<T>(home: Home, fill: (store: Store) => Promis
   process.once("exit", discard);
   try {
     const staged = join(folder, basename(home.dbPath));
-    const result = await fillAt(staged, fill);
+    // Only the file is moved, so nothing may stay in its log.
+    const result = await fillAt(staged, fill, checkpoint);
     if (moveUnlessTaken(staged, home.dbPath)) return result;
   } finally {
     process.off("exit", discard);
     discard();
   }
   // Another command created the database meanwhile, so merge into that one.
-  return fillAt(home.dbPath, fill);
+  return fillAt(home.dbPath, fill, checkpointIfRoom);
 }
 
-function fillAt<T>(dbPath: string, fill: (store: Store) => Promise<T>): Promise<T> {
+function fillAt<T>(
+  dbPath: string,
+  fill: (store: Store) => Promise<T>,
+  settle: (store: Store) => void,
+): Promise<T> {
   return withStore(dbPath, "create", async (store) => {
     const result = await fill(store);
-    checkpoint(store);
+    settle(store);
     return result;
   });
 }

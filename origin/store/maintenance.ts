@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { BirdgateError } from "../../contract/errors.ts";
+import { BirdgateError, errorCode } from "../../contract/errors.ts";
 import { removeAbandoned } from "../abandoned.ts";
 import type { Store } from "./open.ts";
 
@@ -36,6 +36,15 @@ export function backUp(store: Store, path = datedBackupPath(store)): string {
 /** Moves the write-ahead log into the main file and gives its space back. */
 export function checkpoint(store: Store): void {
   store.pragma("wal_checkpoint(TRUNCATE)");
+}
+
+/** A commit is safe in the log, so a disk too full to move it must not make it look failed. */
+export function checkpointIfRoom(store: Store): void {
+  try {
+    checkpoint(store);
+  } catch (error) {
+    if (!/^SQLITE_(FULL|IOERR)/.test(errorCode(error) ?? "")) throw error;
+  }
 }
 
 /** Lets a reader write a copy or a temporary table. The database itself stays read-only. */

@@ -1,6 +1,6 @@
 // A limit on file size stands in for a full disk: the write fails alike, and it needs no mount.
 import { execFile } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual, promisify } from "node:util";
 import { expect, test } from "vitest";
@@ -9,14 +9,16 @@ import { scratchFolder } from "../support/scratch.ts";
 import { createX } from "../support/x/stand-in.ts";
 import { contentsOf, copyOf, earlierHome, largeExport } from "./support.ts";
 
+function withRoom(home, kib, command, env = {}) {
+  const shell = `ulimit -f ${kib * 2} && exec "$@"`; // In blocks of 512 bytes.
+  return promisify(execFile)("/bin/sh", ["-c", shell, "sh", process.execPath, ...command], {
+    env: { BIRDCLAW_HOME: home, ...env },
+  });
+}
+
 /** Runs a command that must fail for want of room, and say so. */
 async function overflow(home, kib, command, env = {}) {
-  const shell = `ulimit -f ${kib * 2} && exec "$@"`; // In blocks of 512 bytes.
-  const { stdout, stderr } = await promisify(execFile)(
-    "/bin/sh",
-    ["-c", shell, "sh", process.execPath, ...command],
-    { env: { BIRDCLAW_HOME: home, ...env } },
-  ).then(
+  const { stdout, stderr } = await withRoom(home, kib, command, env).then(
     () => expect.unreachable("It had room enough."),
     (error) => error,
   );
@@ -39,6 +41,19 @@ test.each([200, 1500])(
     expect(isDeepStrictEqual(contentsOf(home), contentsOf(calm))).toBe(true);
   },
 );
+
+test("an import that fits in the log, but not yet in the file, has succeeded", async () => {
+  const home = await earlierHome();
+  await cliJson(home, IMPORT);
+  const calm = copyOf(home);
+  const more = ["import", "archive", largeExport(6200)];
+
+  await withRoom(home, 1500, [BIN, ...more]);
+  expect(statSync(join(home, "birdgate.sqlite-wal")).size).toBeGreaterThan(0);
+  await cliJson(calm, more);
+  expect(await cliJson(home, ["db", "check"])).toMatchObject({ ok: true });
+  expect(isDeepStrictEqual(contentsOf(home), contentsOf(calm))).toBe(true);
+});
 
 test("a sync keeps the pages that fitted, and the next one fetches the rest", async () => {
   const [home, x] = [await earlierHome(), await createX()];
