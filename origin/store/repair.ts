@@ -1,7 +1,7 @@
 /** `db check` and `db reindex`. Both recompute the derived tables; one compares, one replaces. */
 import { errorCode, errorMessage } from "../../contract/errors.ts";
 import { heldRows, indexTweets, messageDocument, messageRows, type Schema } from "./derived.ts";
-import { allowingSideFiles, checkpoint } from "./maintenance.ts";
+import { allowingSideFiles, checkpointIfRoom } from "./maintenance.ts";
 import type { Store } from "./open.ts";
 
 const INDEXES = ["tweet_index", "dm_index"];
@@ -54,7 +54,7 @@ export function reindex(store: Store): Indexed {
   if (checkFile(store).some(isMendable) && findDamage(store).every(isMendable)) {
     store.exec("VACUUM");
   }
-  checkpoint(store);
+  checkpointIfRoom(store);
   return indexed;
 }
 

@@ -55,6 +55,15 @@ test("an import that fits in the log, but not yet in the file, has succeeded", a
   expect(isDeepStrictEqual(contentsOf(home), contentsOf(calm))).toBe(true);
 });
 
+test("a reindex that fits in the log, but not yet in the file, has succeeded", async () => {
+  const home = await earlierHome();
+  await cliJson(home, IMPORT);
+
+  await withRoom(home, 1500, [BIN, "db", "reindex"]);
+  expect(statSync(join(home, "birdgate.sqlite-wal")).size).toBeGreaterThan(0);
+  expect(await cliJson(home, ["db", "check"])).toMatchObject({ ok: true });
+});
+
 test("a sync keeps the pages that fitted, and the next one fetches the rest", async () => {
   const [home, x] = [await earlierHome(), await createX()];
   x.add("mentions", 200);
