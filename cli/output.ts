@@ -1,5 +1,6 @@
 import type { Command, CommanderError } from "commander";
 import { BirdgateError, errorCode, errorMessage } from "../contract/errors.ts";
+import { explainPathFailure } from "./path-failures.ts";
 import { printable } from "./terminal.ts";
 
 export function wantsJson(command: Command): boolean {
@@ -24,7 +25,8 @@ export function toJson(value: unknown, indent?: number): string {
   );
 }
 
-export function reportFailure(error: unknown, json: boolean): void {
+export function reportFailure(thrown: unknown, json: boolean): void {
+  const error = explainPathFailure(thrown);
   note(`birdgate: ${errorMessage(error)}`);
   if (process.env.BIRDGATE_DEBUG) console.error(error);
   else if (!(error instanceof BirdgateError)) note("Set BIRDGATE_DEBUG=1 to see where it failed.");

@@ -178,3 +178,16 @@ test("a backup is whole and private, and never overwrites", async () => {
   for (const name of readdirSync(home)) expect(statSync(join(home, name)).mode & 0o777).toBe(0o600);
   expect((await runCli(home, ["db", "backup", copy])).stderr).toMatch(/never overwrites/);
 });
+
+test("a path that the system refuses is named, with the fix", async () => {
+  const home = await healthyHome();
+  const file = fileIn(home);
+  const inTheWay = /^birdgate: Cannot use .+: a file stands where a folder is needed\..+\n$/;
+
+  expect((await runCli(home, ["db", "backup", join(file, "copy")])).stderr).toMatch(inTheWay);
+  expect((await runCli(home, ["db", "backup", join(file, "in/copy")])).stderr).toMatch(inTheWay);
+  expect((await runCli(file, ["init"])).stderr).toMatch(inTheWay);
+  expect((await runCli(home, ["db", "backup", join(home, "x".repeat(300))])).stderr).toMatch(
+    /the name is too long/,
+  );
+});
