@@ -1,11 +1,8 @@
 /** What an account received and wrote within a span of time. */
 import type { Account } from "./accounts.ts";
-import { firstIdAt } from "./ids.ts";
+import { CLOCK_SLACK_MS, firstIdAt } from "./ids.ts";
 import type { Store } from "./open.ts";
 import { held, type View, visible } from "./views.ts";
-
-/** How far a post's id may disagree with its time. */
-const CLOCK_SLACK_MS = 60_000;
 
 export interface Span {
   sinceMs: number;

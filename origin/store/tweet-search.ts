@@ -7,7 +7,7 @@ import { facet } from "../search/facets.ts";
 import { parseQuery } from "../search/parse.ts";
 import { invalidQuery } from "../search/query.ts";
 import type { Account } from "./accounts.ts";
-import { firstIdAt, MAX_ID, parseId, SNOWFLAKE_EPOCH_MS } from "./ids.ts";
+import { CLOCK_SLACK_MS, firstIdAt, MAX_ID, parseId, SNOWFLAKE_EPOCH_MS } from "./ids.ts";
 import type { Store } from "./open.ts";
 import { createPlanner, type Interval, type Planner, within } from "./search-plan.ts";
 import { countInView } from "./stats.ts";
@@ -16,8 +16,6 @@ import { held, VIEWS, type View, visible } from "./views.ts";
 
 /** Ranking has to score every candidate, so it looks at only this many of the newest. */
 const MAX_RANKED_MATCHES = 10_000;
-/** As in the index `tweets_off_the_clock`, which SQLite uses only for that very condition. */
-const CLOCK_SLACK_MS = 60_000;
 
 /** All that is known of an undated post is that it is older than the first id with a time. */
 const POSTED = `coalesce(t.created_at, iif(:timeMin IS NULL, ${SNOWFLAKE_EPOCH_MS}, NULL))`;
