@@ -9,30 +9,27 @@ import type { AccessSettings } from "./settings.ts";
 /** Enough of a Client ID to tell clients apart in the log. The whole is half of a credential. */
 const LOGGED_CLIENT_ID_CHARACTERS = 8;
 
-type BearerCheck = (c: Context<McpEnv>) => "right" | "wrong" | "absent";
-
 export function authenticate(token: string, access: AccessSettings | undefined): Guard {
-  const checkBearer = createBearerCheck(token);
-  return access ? bearerAndAccess(checkBearer, access) : bearerAlone(checkBearer);
+  return access ? bearerAndAccess(token, access) : bearerAlone(token);
 }
 
-function bearerAlone(checkBearer: BearerCheck): Guard {
+function bearerAlone(token: string): Guard {
   return async function bearerAlone(c, next) {
-    if (checkBearer(c) !== "right") return needsBearer(c);
+    if (checkBearer(c, token) !== "right") return needsBearer(c);
     c.set("caller", "bearer");
     return next();
   };
 }
 
 /** A service token needs the bearer too. Only a listed person's login stands in for it. */
-function bearerAndAccess(checkBearer: BearerCheck, access: AccessSettings): Guard {
+function bearerAndAccess(token: string, access: AccessSettings): Guard {
   const verify = createAccessVerifier({
     teamDomain: access.teamDomain,
     audience: access.audience,
     fetch: (url, init) => fetch(access.keysUrl ?? url, init),
   });
   return async function bearerAndAccess(c, next) {
-    const bearer = checkBearer(c);
+    const bearer = checkBearer(c, token);
     const assertion = c.req.header(ASSERTION_HEADER);
     const mayBeOAuth = bearer === "absent" && assertion && access.oauthEmails.size > 0;
     if (bearer !== "right" && !mayBeOAuth) return needsBearer(c);
@@ -70,13 +67,11 @@ const JWT_REFUSALS = {
   },
 };
 
-function createBearerCheck(token: string): BearerCheck {
-  return (c) => {
-    const header = c.req.header("authorization");
-    if (header === undefined) return "absent";
-    const given = /^Bearer +(\S+)$/i.exec(header)?.[1] ?? "";
-    return isSecret(given, token) ? "right" : "wrong";
-  };
+function checkBearer(c: Context<McpEnv>, token: string): "right" | "wrong" | "absent" {
+  const header = c.req.header("authorization");
+  if (header === undefined) return "absent";
+  const given = /^Bearer +(\S+)$/i.exec(header)?.[1] ?? "";
+  return isSecret(given, token) ? "right" : "wrong";
 }
 
 function needsBearer(c: Context<McpEnv>): Response {
