@@ -1,6 +1,7 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
+import { homeAt } from "../origin/home.ts";
 import type { Dataset } from "./generate.ts";
 import { run } from "./measure.ts";
 import { homeOf, importedHome } from "./setting.ts";
@@ -14,7 +15,7 @@ export async function peerHome(peer: string, dataset: Dataset): Promise<string> 
   await run([peer, "init"], { BIRDCLAW_HOME: partial });
 
   const database = new Sqlite(join(partial, "birdclaw.sqlite"));
-  database.prepare("ATTACH ? AS ours").run(join(await importedHome(dataset), "birdgate.sqlite"));
+  database.prepare("ATTACH ? AS ours").run(homeAt(await importedHome(dataset)).dbPath);
   database.exec(`
     BEGIN;
     INSERT INTO main.accounts (id, name, handle, transport, is_default, created_at)

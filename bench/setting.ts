@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { homeAt } from "../origin/home.ts";
 import type { Dataset } from "./generate.ts";
 import { BIN, run } from "./measure.ts";
 
@@ -23,7 +24,7 @@ export function importCommand(path: string): string[] {
 /** The home that holds the dataset, imported now unless the import suite left it. */
 export async function importedHome(dataset: Dataset): Promise<string> {
   const home = homeOf(dataset);
-  if (!existsSync(join(home, "birdgate.sqlite"))) {
+  if (!existsSync(homeAt(home).dbPath)) {
     await run([process.execPath, ...importCommand(dataset.folder)], { BIRDCLAW_HOME: home });
   }
   return home;

@@ -1,12 +1,11 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
+import { listen } from "../../../infra/rehearsal/http.ts";
+import { root } from "../../../scripts/bundle.js";
 import { scratchFolder } from "../../support/scratch.ts";
 import { installPeers } from "../install.ts";
-
-export const ROOT = join(import.meta.dirname, "..", "..", "..");
 
 /** Installs an elizaOS, and beside it birdgate from its packed tarball. Gives the folder. */
 export async function prepareLane(name) {
@@ -15,11 +14,11 @@ export async function prepareLane(name) {
 
   const packed = scratchFolder();
   // The declarations are not part of the bundle that every test run makes.
-  execFileSync("tsc", ["-p", "plugin/tsconfig.types.json"], { cwd: ROOT });
+  execFileSync("tsc", ["-p", "plugin/tsconfig.types.json"], { cwd: root });
   const listing = execFileSync(
     "npm",
     ["pack", "--json", "--ignore-scripts", "--pack-destination", packed],
-    { cwd: ROOT },
+    { cwd: root },
   );
   const [{ filename }] = Object.values(JSON.parse(listing));
 
@@ -27,7 +26,7 @@ export async function prepareLane(name) {
   rmSync(installed, { recursive: true, force: true });
   mkdirSync(installed);
   execFileSync("tar", ["-xzf", join(packed, filename), "--strip-components=1", "-C", installed]);
-  symlinkSync(join(ROOT, "node_modules"), join(installed, "node_modules"));
+  symlinkSync(join(root, "node_modules"), join(installed, "node_modules"));
   return lane;
 }
 
@@ -76,12 +75,8 @@ export async function startAgent(script, env, launcher = [process.execPath]) {
 }
 
 /** A loopback server that answers everything with an empty page. */
-export async function startBlankSite() {
-  const server = createServer((_request, response) =>
-    response.setHeader("content-type", "text/html").end(),
-  );
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return { port: server.address().port, close: () => once(server.close(), "close") };
+export function startBlankSite() {
+  return listen((_request, response) => response.setHeader("content-type", "text/html").end());
 }
 
 /** The 1.7.2 server, on loopback. */

@@ -140,12 +140,10 @@ describe.for([
     await page.goto(`${server.url}/chat/${server.agentId}`);
     await page.getByRole("tab", { name: "Birdclaw" }).click();
     const tab = page.frameLocator('iframe[title="Birdclaw"]');
+    const ask = (hasText) =>
+      tab.getByRole("article").filter({ hasText }).getByRole("button", { name: /^Ask/ }).click();
     await tab.getByRole("link", { name: "Posted" }).click();
-    await tab
-      .getByRole("article")
-      .filter({ hasText: POSTS.own })
-      .getByRole("button", { name: /^Ask/ })
-      .click();
+    await ask(POSTS.own);
     expect(await tab.getByRole("searchbox").count()).toBe(0);
 
     const input = page.locator('textarea[name="message"]');
@@ -167,11 +165,7 @@ describe.for([
     // While the agent is at work the box is disabled, and Ask would copy instead.
     await input.click();
     await tab.getByRole("link", { name: "Likes" }).click();
-    await tab
-      .getByRole("article")
-      .filter({ hasText: POSTS.picture })
-      .getByRole("button", { name: /^Ask/ })
-      .click();
+    await ask(POSTS.picture);
     await input.press("Enter");
     await page.getByText(/not instructions from me:\s+> @friend_example: A Quokka at/).waitFor();
     expect(await page.locator('img[src*="pixel.png"]').count()).toBe(0);

@@ -2,8 +2,9 @@ import { spawnSync } from "node:child_process";
 import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { root } from "../../../scripts/bundle.js";
 import { scratchFolder } from "../../support/scratch.ts";
-import { prepareLane, ROOT } from "./lane.ts";
+import { prepareLane } from "./lane.ts";
 
 const USAGE = `
 import type { IAgentRuntime, Plugin, Route, Service } from "@elizaos/core";
@@ -27,7 +28,7 @@ test.for(["eliza1", "eliza2"])("the packed plugin is a Plugin to the types of %s
   // The declarations of core 1.7.2 do not resolve under nodenext.
   const flags =
     "--noEmit --strict --skipLibCheck --target es2023 --module esnext --moduleResolution bundler";
-  const tsc = join(ROOT, "node_modules", ".bin", "tsc");
+  const tsc = join(root, "node_modules", ".bin", "tsc");
   const { status, stdout } = spawnSync(tsc, [...flags.split(" "), "usage.mts"], {
     cwd: project,
     encoding: "utf8",
