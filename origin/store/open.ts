@@ -2,7 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Database } from "better-sqlite3";
 import { BirdgateError } from "../../contract/errors.ts";
-import { bindingFailure, loadSqlite } from "./binding.ts";
+import { bindingFailure, loadSqlite } from "../../system/sqlite.ts";
 import { explainFailure } from "./failures.ts";
 import { CURRENT_FORMAT, migrate, readFormat } from "./format.ts";
 

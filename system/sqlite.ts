@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type Database from "better-sqlite3";
-import { BirdgateError, errorMessage } from "../../contract/errors.ts";
+import { BirdgateError, errorMessage } from "../contract/errors.ts";
 
 const require = createRequire(import.meta.url);
 
