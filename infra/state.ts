@@ -2,11 +2,13 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { BirdgateError, errorCode } from "../contract/errors.ts";
+import { isFields, parseJson } from "../contract/json.ts";
 import { MCP_ENV, MCP_PATH } from "../contract/mcp.ts";
 import { refreshSecretFiles } from "./clients/secret-files.ts";
 import { writePrivateFile } from "./private-file.ts";
+import { STATE_UPGRADES, upgradeState } from "./state-upgrades.ts";
 
-export const STATE_VERSION = 1;
+export const STATE_VERSION = STATE_UPGRADES.length + 1;
 
 export const UPSTREAMS = ["vpc", "hostname"] as const;
 export type Upstream = (typeof UPSTREAMS)[number];
@@ -75,25 +77,25 @@ export function forgetDeployment(rootDir: string): void {
   rmSync(statePath(rootDir), { force: true });
 }
 
-/** The saved deployment, finished or not; undefined when there is none. */
+/** The saved deployment, finished or not, if any. An older one is upgraded in memory only. */
 export function readDeployment(rootDir: string): Deployment | undefined {
   const path = statePath(rootDir);
-  let value: unknown;
+  let saved: unknown;
   try {
-    value = JSON.parse(readFileSync(path, "utf8"));
+    saved = parseJson(new TextDecoder().decode(readFileSync(path)));
   } catch (error) {
     if (errorCode(error) === "ENOENT") return undefined;
-    // Not kept as the cause: a JSON error quotes the text around it, which may be a secret.
-    if (error instanceof SyntaxError) throw damaged(path, "it is not JSON");
     throw error;
   }
-  if (z.object({ version: z.int().gt(STATE_VERSION) }).safeParse(value).success) {
+  if (!isFields(saved)) throw damaged(path, "it is not a JSON object in UTF-8");
+  if (typeof saved.version === "number" && saved.version > STATE_VERSION) {
     throw new BirdgateError(
       "state_too_new",
-      `${path} was written by a newer birdgate. Upgrade birdgate to use it.`,
+      `${path} was written by a newer birdgate: it is version ${saved.version}, and this ` +
+        `birdgate reads up to ${STATE_VERSION}. Upgrade birdgate to use it.`,
     );
   }
-  const parsed = deploymentSchema.safeParse(value);
+  const parsed = deploymentSchema.safeParse(upgradeState(saved));
   if (parsed.success) return parsed.data;
   throw damaged(path, `${parsed.error.issues[0]?.path.join(".") || "its content"} is not valid`);
 }
