@@ -114,8 +114,10 @@ function linksIn(raw: Fields): Link[] {
   );
 }
 
-function mediaOf({ type, url }: Fields): Media[] {
-  return typeof url === "string" ? [{ type: mediaType(type), url }] : [];
+/** Of a video, bird's `url` is the thumbnail. */
+function mediaOf(media: Fields): Media[] {
+  const url = textOf(media.videoUrl) ?? textOf(media.url);
+  return url ? [{ type: mediaType(media.type), url }] : [];
 }
 
 function profileOf(person: Fields, observedAt: number): StoreRecord[] {

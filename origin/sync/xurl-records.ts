@@ -114,9 +114,12 @@ function readItem(post: Fields, page: PageIndex): TweetRecord | undefined {
   const replyToUserId = idOf(post.in_reply_to_user_id);
   const mentioned = objectsOf(fieldsOf(post.entities).mentions);
   const addressee = replyToUserId && mentioned.find((person) => person.id === replyToUserId);
+  const metrics = fieldsOf(post.public_metrics);
   return {
     ...identity,
     ...contentOf(post, page),
+    likeCount: countOf(metrics.like_count),
+    repostCount: countOf(metrics.retweet_count ?? metrics.repost_count),
     replyToId: referenceOf(post, "replied_to"),
     replyToUserId,
     replyToHandle: page.handles.get(replyToUserId) ?? handleOf(fieldsOf(addressee).username),
@@ -124,7 +127,7 @@ function readItem(post: Fields, page: PageIndex): TweetRecord | undefined {
   };
 }
 
-/** A repost takes its original's content, but not its parent: reposting a reply answers nothing. */
+/** A repost takes its original's content, but not its counts or parent, which are not the reposter's. */
 function repostOf(post: Fields, originalId: string, page: PageIndex) {
   const original = page.posts.get(originalId);
   if (original) return contentOf(original, page);
@@ -144,15 +147,12 @@ function contentOf(post: Fields, page: PageIndex) {
   const links = [...linksIn(note), ...linksIn(post)];
   const article = fieldsOf(post.article);
   const text = readableText(textOf(note.text) ?? textOf(post.text) ?? "", links);
-  const metrics = fieldsOf(post.public_metrics);
   return {
     text: [textOf(article.title), textOf(article.plain_text), text].filter(Boolean).join("\n\n"),
     fidelity: textOf(post.text) ? ("complete" as const) : ("none" as const),
     authorId: idOf(post.author_id),
     authorHandle: page.handles.get(post.author_id),
     quotedId: referenceOf(post, "quoted"),
-    likeCount: countOf(metrics.like_count),
-    repostCount: countOf(metrics.retweet_count ?? metrics.repost_count),
     urls: linkTargets(links).filter((url) => text.includes(url)),
     media: mediaKeysOf(post).flatMap((key) => mediaOf(fieldsOf(page.media.get(key)))),
   };
@@ -176,6 +176,9 @@ function mediaKeysOf(holder: Fields): readonly unknown[] {
 }
 
 function mediaOf(media: Fields): Media[] {
-  const url = textOf(media.url) ?? textOf(media.preview_image_url);
+  const [video] = objectsOf(media.variants)
+    .filter(({ content_type }) => content_type === "video/mp4")
+    .sort((a, b) => (countOf(b.bit_rate) ?? 0) - (countOf(a.bit_rate) ?? 0));
+  const url = textOf(video?.url) ?? textOf(media.url) ?? textOf(media.preview_image_url);
   return url ? [{ type: mediaType(media.type), url, altText: textOf(media.alt_text) }] : [];
 }

@@ -17,7 +17,7 @@ const POST_FIELDS = {
     "created_at,author_id,in_reply_to_user_id,referenced_tweets,entities,attachments,public_metrics,note_tweet,edit_history_tweet_ids,article",
   expansions:
     "author_id,referenced_tweets.id,referenced_tweets.id.author_id,attachments.media_keys",
-  "media.fields": "type,url,preview_image_url,alt_text",
+  "media.fields": "type,url,preview_image_url,alt_text,variants",
 };
 
 const MESSAGE_FIELDS = {

@@ -75,6 +75,41 @@ describe.each(["tweet", "post"])("in the %s spelling", (spelling) => {
   });
 });
 
+describe.each(["xurl", "bird"])("through %s", (mode) => {
+  test("a video has the address of its best file, or failing that of its thumbnail", async () => {
+    const { x, run, home } = await setUp({ programs: [mode] });
+    const at = (name) => `https://media.example.org/${name}`;
+    const variants = [
+      { content_type: "application/x-mpegURL", url: at("list.m3u8") },
+      { content_type: "video/mp4", bit_rate: 632_000, url: at("small.mp4") },
+      { content_type: "video/mp4", bit_rate: 2_176_000, url: at("large.mp4") },
+    ];
+    x.media.push(
+      { media_key: "7_1", type: "video", preview_image_url: at("1.jpg"), variants },
+      { media_key: "7_2", type: "video", preview_image_url: at("2.jpg") },
+    );
+    const [post] = x.add("likes", 1, { attachments: { media_keys: ["7_1", "7_2"] } });
+    await run("likes");
+    expect((await stored(home, post)).media).toMatchObject([
+      { type: "video", url: at("large.mp4") },
+      { type: "video", url: at("2.jpg") },
+    ]);
+  });
+
+  test("a repost has none of its original's counts", async () => {
+    const { x, run, home } = await setUp({ programs: [mode] });
+    const public_metrics = { like_count: 5000, retweet_count: 900 };
+    const original = x.post({ text: "Popular", public_metrics });
+    const [repost] = x.add("authored", 1, {
+      text: "RT @friend_example: Popular",
+      referenced_tweets: [{ type: "retweeted", id: original.id }],
+      public_metrics,
+    });
+    await run("authored");
+    expect(await stored(home, repost)).toMatchObject({ likeCount: null, repostCount: null });
+  });
+});
+
 test("an odd field or item costs nothing else on the page", async () => {
   const { x, run, home } = await setUp();
   const data = [

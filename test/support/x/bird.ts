@@ -46,10 +46,21 @@ function toTweet(x, post, isFull) {
     authorId: post.author_id,
     author: { username, name },
     likeCount: post.public_metrics?.like_count,
+    retweetCount: post.public_metrics?.retweet_count,
+    media: x.media
+      .filter(({ media_key }) => post.attachments?.media_keys.includes(media_key))
+      .map(toMedia),
     inReplyToStatusId: reference("replied_to"),
     quotedTweet: quoted && toTweet(x, quoted, isFull),
     _raw: isFull ? { legacy: { entities: post.entities } } : undefined,
   };
+}
+
+/** A video's `url` is its thumbnail. */
+function toMedia({ type, url, preview_image_url, variants = [] }) {
+  const files = variants.filter(({ content_type }) => content_type === "video/mp4");
+  const [best] = files.sort((a, b) => b.bit_rate - a.bit_rate);
+  return { type, url: url ?? preview_image_url, videoUrl: best?.url };
 }
 
 function conversations(x, count) {
