@@ -1,17 +1,14 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { errorCode } from "../contract/errors.ts";
-import { reportFailure, reportUsageError } from "./output.ts";
+import { exitOnLostOutput, reportFailure, reportUsageError } from "./output.ts";
 import { createProgram } from "./program.ts";
 
 // Everything that we create is private, SQLite's -wal and -shm files included.
 process.umask(0o077);
 
-process.stdout.on("error", (error) => {
-  // `birdgate … | head` closing the pipe is not a failure.
-  if (errorCode(error) === "EPIPE") process.exit();
-  throw error;
-});
+process.stdout.on("error", exitOnLostOutput);
+// A note that cannot be written must not end the work, and there is nowhere left to report it.
+process.stderr.on("error", () => {});
 
 const args = process.argv.slice(2);
 const options = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;

@@ -9,7 +9,19 @@ export function wantsJson(command: Command): boolean {
 
 /** Prints a command's result: the value with `--json`, else its rendering for a person. */
 export function respond<T>(command: Command, value: T, render: (value: T) => string): void {
-  process.stdout.write(`${wantsJson(command) ? toJson(value, 2) : render(value)}\n`);
+  process.stdout.write(wantsJson(command) ? toJson(value, 2) : render(value));
+  // Node says nothing when a file takes only part of a write. The next write is the one that fails.
+  process.stdout.write("\n");
+}
+
+export function exitOnLostOutput(error: Error): never {
+  const code = errorCode(error);
+  // `birdgate … | head` closing the pipe is not a failure.
+  if (code === "EPIPE") process.exit();
+  const isFull = code === "ENOSPC" || code === "EDQUOT";
+  const reason = isFull ? "its disk is full" : error.message;
+  note(`birdgate: The output is incomplete: ${reason}. Send it somewhere else.`);
+  process.exit(1);
 }
 
 /** Progress, advice and warnings go to stderr, so that stdout stays the result alone. */
