@@ -45,7 +45,8 @@ export async function writeDigest(
 
   try {
     request.onSend?.(model.name, model.url.host);
-    return { ...digest, ...(await narrate(model, material)), model: model.name };
+    const told = await narrate(model, material);
+    return { ...digest, ...told, model: model.name, warnings: [...warnings, ...told.warnings] };
   } catch (error) {
     if (errorCode(error) !== "model_failed") throw error;
     const warning = `This digest was made without a model: ${errorMessage(error)}`;

@@ -5,11 +5,15 @@ import type { SpanMessage } from "../store/triage-window.ts";
 import { checkCitations } from "./citations.ts";
 import { excerpt } from "./excerpt.ts";
 import { byLikes, toDigestPost } from "./highlights.ts";
-import { complete, type Model } from "./model.ts";
+import { CONTEXT_ADVICE, ContextTooSmall, complete, type Model, startDeadline } from "./model.ts";
 import { type Findings, heading, joined, type Prose } from "./prose.ts";
 
-/** Characters of JSON. Together they are about 16,000 tokens, which local models can take. */
-const BUDGET = { posts: 45_000, messages: 12_000, links: 3000 };
+/**
+ * Characters of JSON, tried in turn. The first is about 16,000 tokens. The others leave room for an
+ * answer in the 4,096 that local servers give by default, and in 2,048.
+ */
+const BUDGETS = [60_000, 7000, 2500];
+const SHARES = { posts: 0.75, messages: 0.2, links: 0.05 };
 const MAX_TEXT_LENGTH = 600;
 const MAX_ANSWER_LENGTH = 20_000;
 
@@ -25,16 +29,46 @@ export interface Material extends Findings {
   language: string | undefined;
 }
 
-export async function narrate(model: Model, material: Material): Promise<Prose> {
+type PromptData = ReturnType<typeof promptData>;
+
+export async function narrate(
+  model: Model,
+  material: Material,
+): Promise<Prose & { warnings: string[] }> {
   const { context, language } = material;
+  const instructions = language ? `${INSTRUCTIONS}\nWrite in ${language}.` : INSTRUCTIONS;
+  const candidates = mostTellingFirst(material);
+  const deadlineMs = startDeadline();
+  let tooLong: { size: number; error: ContextTooSmall } | undefined;
+
+  for (const budget of BUDGETS) {
+    const untrustedData = promptData(material, candidates, budget);
+    const size = JSON.stringify(untrustedData).length;
+    if (size === tooLong?.size) continue;
+    try {
+      const answer = await complete(model, { instructions, untrustedData }, deadlineMs);
+      const prose = checked(answer, untrustedData, candidates);
+      const shortfall = `${model.name} had room for only ${untrustedData.posts.length} of ${candidates.length} posts.`;
+      return {
+        ...joined("\n\n", [heading(1, context.window.label), prose]),
+        warnings: tooLong ? [`${shortfall} ${CONTEXT_ADVICE}`] : [],
+      };
+    } catch (error) {
+      if (!(error instanceof ContextTooSmall)) throw error;
+      tooLong = { size, error };
+    }
+  }
+  throw tooLong?.error;
+}
+
+function promptData(material: Material, candidates: DigestPost[], budget: number) {
   const waiting = new Set(material.needsReply.map(({ entityId }) => entityId));
   const parents = new Map(material.posts.map((post) => [post.id, post.replyToId ?? post.quotedId]));
-  const candidates = mostTellingFirst(material);
-  const untrustedData = {
+  return {
     owner: material.ownerHandle,
-    period: context.window,
+    period: material.context.window,
     posts: within(
-      BUDGET.posts,
+      budget * SHARES.posts,
       candidates.map(({ id, authorHandle, text, likeCount }) => ({
         id,
         by: authorHandle,
@@ -45,11 +79,11 @@ export async function narrate(model: Model, material: Material): Promise<Prose> 
       })),
     ),
     links: within(
-      BUDGET.links,
+      budget * SHARES.links,
       material.links.map(({ url, shares }) => ({ url, shares })),
     ),
     directMessages: within(
-      BUDGET.messages,
+      budget * SHARES.messages,
       material.messages.map(({ conversation_id, handle, text }) => ({
         by: handle,
         text: excerpt(text, MAX_TEXT_LENGTH),
@@ -58,18 +92,15 @@ export async function narrate(model: Model, material: Material): Promise<Prose> 
       })),
     ).reverse(),
   };
+}
 
-  const answer = await complete(model, {
-    instructions: language ? `${INSTRUCTIONS}\nWrite in ${language}.` : INSTRUCTIONS,
-    untrustedData,
-  });
-  const sent = new Set(untrustedData.posts.map(({ id }) => id));
-  const prose = checkCitations(answer.slice(0, MAX_ANSWER_LENGTH), {
+function checked(answer: string, data: PromptData, candidates: DigestPost[]): Prose {
+  const sent = new Set(data.posts.map(({ id }) => id));
+  return checkCitations(answer.slice(0, MAX_ANSWER_LENGTH), {
     posts: new Map(candidates.filter(({ id }) => sent.has(id)).map((post) => [post.id, post])),
-    links: new Set(untrustedData.links.map(({ url }) => url)),
-    numbers: new Set(JSON.stringify(untrustedData).match(/\d+/g)),
+    links: new Set(data.links.map(({ url }) => url)),
+    numbers: new Set(JSON.stringify(data).match(/\d+/g)),
   });
-  return joined("\n\n", [heading(1, context.window.label), prose]);
 }
 
 function mostTellingFirst({ needsReply, conversations, links, posts }: Material): DigestPost[] {
