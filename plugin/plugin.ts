@@ -14,6 +14,8 @@ function removeRoutes(runtime: Runtime): void {
 
 export const birdclawPlugin = {
   name: "birdclaw",
+  /** The host looks for a view's bundle in this package. */
+  packageName: "birdgate",
   description: "The owner's private X (Twitter) archive: search, inbox, sync and digests.",
   // elizaOS's Service has a protected member, so to TypeScript only a subclass fits, and a subclass
   // would tie us to one core. The runtimes themselves ask only for the shape.

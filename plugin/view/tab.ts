@@ -43,7 +43,6 @@ export const birdclawView = {
   modalities: ["gui"],
   bundlePath: "dist/views/bundle.js",
   componentExport: "BirdclawView",
-  surface: { capabilities: ["agent-surface"] },
   tags: ["twitter", "x", "social", "archive", "memory", "birdclaw"],
   visibleInManager: true,
   desktopTabEnabled: true,

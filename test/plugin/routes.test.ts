@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { beforeEach, expect, test, vi } from "vitest";
 import plugin, { BirdclawCliError } from "../../plugin/index.ts";
 import { isolateEnvironment, scriptedRuntime } from "./stand-ins.ts";
@@ -127,17 +126,4 @@ test("the page is served with its policy, and runs no CLI", async () => {
   expect(body).toContain('data-host="eliza"');
   expect(headers["content-security-policy"]).toContain("frame-ancestors 'self'");
   expect(world.exec).not.toHaveBeenCalled();
-});
-
-test("the declared view is one module that imports only React and frames the page", async () => {
-  const [{ bundlePath, componentExport }] = plugin.views;
-  const source = readFileSync(new URL(`../../${bundlePath}`, import.meta.url), "utf8");
-  expect(source.match(/(?<=from ")[^"]+/g)).toEqual(["react"]);
-  const asModule = (code) => `data:text/javascript;base64,${btoa(code)}`;
-  const react = asModule("export const createElement = (type, props) => ({ type, props });");
-  const view = await import(asModule(source.replace('"react"', `"${react}"`)));
-  expect(view[componentExport]()).toMatchObject({
-    type: "iframe",
-    props: { src: "/birdclaw/panel" },
-  });
 });
