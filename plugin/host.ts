@@ -21,7 +21,7 @@ export interface Runtime extends SettingsSource {
 export interface Message {
   entityId: string;
   roomId: string;
-  content: { text?: string; channelType?: string };
+  content: { text?: string; channelType?: string; attachments?: unknown[] };
   metadata?: unknown;
 }
 

@@ -23,7 +23,7 @@ import {
   type BirdclawTweet,
 } from "../contract/api/types.ts";
 import { errorCode, errorMessage } from "../contract/errors.ts";
-import { fieldsOf } from "../contract/json.ts";
+import { fieldsOf, parseJson } from "../contract/json.ts";
 import { type BirdclawSearchOptions, buildInboxArgs, buildSearchArgs } from "./command/args.ts";
 import {
   BirdclawCliError,
@@ -33,7 +33,12 @@ import {
   runBirdclawJson,
   runBirdclawText,
 } from "./command/exec.ts";
-import { childEnvironment, configuredHome, locateProgram } from "./command/locate.ts";
+import {
+  childEnvironment,
+  configuredHome,
+  lacksModelAddress,
+  locateProgram,
+} from "./command/locate.ts";
 import { reasonToStayOff } from "./enablement.ts";
 import type { Runtime, SettingsSource } from "./host.ts";
 import { warn } from "./settings.ts";
@@ -45,6 +50,9 @@ const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
 const NO_THREADS =
   "birdclaw cannot show a conversation. birdgate can, after `npx birdgate import birdclaw` in the agent's project.";
+
+const NO_MODEL_ADDRESS =
+  "The digest would go to OpenAI, since the agent's OPENAI_BASE_URL is not passed on. Set BIRDCLAW_OPENAI_BASE_URL to your model's address.";
 
 export interface BirdclawServiceOptions {
   exec?: BirdclawExec;
@@ -133,15 +141,31 @@ export class BirdclawService implements ApiBackend {
     return this.#parse(await this.#json(buildInboxArgs(options)), parseInboxItems);
   }
 
+  /** Fetches what is new. Older history costs money, and is bought from the terminal. */
   async sync(collection: BirdclawSyncCollection): Promise<BirdclawSyncResult> {
     const args = ["sync", choose("collection", BIRDCLAW_SYNC_COLLECTIONS, collection), "--json"];
-    return parseSyncResult(collection, await this.#json(args, NETWORK_TIMEOUT_MS));
+    const report = await this.#json([...args, "--no-backfill"], NETWORK_TIMEOUT_MS).catch(
+      (error) => {
+        // birdclaw refuses the flag before it asks X for anything.
+        if (!/unknown option\W+no-backfill/i.test(errorMessage(error))) throw error;
+        return this.#json(args, NETWORK_TIMEOUT_MS);
+      },
+    );
+    return parseSyncResult(collection, report);
   }
 
   async digest(period: BirdclawDigestPeriod = "today"): Promise<BirdclawDigestResult> {
     const args = ["digest", choose("period", BIRDCLAW_DIGEST_PERIODS, period), "--json"];
-    const stdout = await this.#run(runBirdclawText, args, NETWORK_TIMEOUT_MS);
-    return { period, text: this.#parse(stdout, parseDigestText) };
+    if (lacksModelAddress(this.#runtime)) throw new BirdclawCliError("failed", NO_MODEL_ADDRESS);
+    // Without the flag, birdclaw pays for a sync first.
+    const stdout = await this.#run(
+      runBirdclawText,
+      [...args, "--no-live-sync"],
+      NETWORK_TIMEOUT_MS,
+    );
+    const { warnings } = fieldsOf(parseJson(stdout));
+    const notes = [warnings].flat().filter((warning) => typeof warning === "string");
+    return { period, text: [this.#parse(stdout, parseDigestText), ...notes].join("\n\n") };
   }
 
   /** `validate` asks on every message, so failures are cached too and callers share one process. */

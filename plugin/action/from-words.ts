@@ -1,6 +1,7 @@
 /** Reads an English request by rule, for when no model gives parameters that can be used. */
-import { takeDates } from "./dates.ts";
+import { takeDates } from "./date-phrases.ts";
 import { type ArchiveRequest, withoutGaps } from "./request.ts";
+import { readSyncOrder } from "./sync-order.ts";
 
 const LIKED = /\b(likes|liked|(?:did|do) I like|favou?rite[sd]?)\b/i;
 const BOOKMARKED = /\b(bookmark(s|ed)?|saved|I save)\b/i;
@@ -11,11 +12,12 @@ const TIMELINE = /\b(timeline|feed)\b/i;
 const DMS = /\b(dms?|direct messages?)\b/i;
 const AUTHOR = /\b(?:from|by) @(\w+)|@(\w+) (?:say|said|post|tweet|wr[io]te|written)(?:ed)?\b/i;
 
+const REMINDER = /\b(refresh|jog) my memory\b|\bremind me\b/i;
+const QUESTION = /\b(what|which|who|when|where|did)\b/i;
+
 /** In order: the first that matches decides. */
 const OP_CUES = [
   ["search", /^search (?!my\b)/i],
-  // Only as an order, since X bills for a sync: "when did I last sync?" must not start one.
-  ["sync", /(^\W*|[,.:] |\b(please|(can|could|will|would) you|and|now) )((re-?)?sync|refresh)\b/i],
   [
     "digest",
     /\b(digest|recap|catch me up|what did I miss|what happened|summari[sz]e (my )?(x )?(timeline|feed|day|week))\b/i,
@@ -36,7 +38,7 @@ const TRAILING_PLACE =
 
 /** Every word of a query must match, so these would only hide results. */
 const FILLER = wordSet(`a an the and or of to in on at by for from with over during about that this
-  my me i i'd i've is are was were it ever please thanks`);
+  my me i i'd i've is are was were it ever earlier please thanks`);
 const REQUEST_WORDS = wordSet(`what what's which who when did do does have has had can could would
   you hey hi any anything all some something everything there show find search look up list get give
   tell see read pull check last latest recent recently newest new top own tweet tweets tweeted post
@@ -66,7 +68,7 @@ function readSearch(sentence: string, now: Date): ArchiveRequest {
   // A quoted phrase is searched for as it stands, even "last year".
   const phrases = sentence.match(/["“][^"”]+["”]/g) ?? [];
   const unquoted = phrases.reduce((text, phrase) => text.replace(phrase, '"'), sentence);
-  const { rest, since, until } = takeDates(unquoted, now);
+  const { rest, since, until } = takeDates(unquoted.replace(REMINDER, " "), now);
   const author = AUTHOR.exec(rest);
   const [lead, topic] = splitAtTopic(rest.replace(AUTHOR, " "));
   const place = `${lead} ${TRAILING_PLACE.exec(topic)?.[0] ?? ""}`;
@@ -105,18 +107,11 @@ function splitAtTopic(sentence: string): [lead: string, topic: string] {
   return [sentence.slice(0, marker.index), sentence.slice(marker.index + marker[0].length)];
 }
 
-/** What the ops other than search take, whichever op the sentence asks for. */
+/** What inbox and digest take, whichever op the sentence asks for. */
 function readChoices(sentence: string): ArchiveRequest {
   const [dms, mentions] = [DMS.test(sentence), MENTIONS.test(sentence)];
   return {
     kind: dms === mentions ? undefined : dms ? "dms" : "mentions",
-    collection: firstMatch(sentence, [
-      ["bookmarks", BOOKMARKED],
-      ["likes", LIKED],
-      ["mentions", MENTIONS],
-      ["timeline", TIMELINE],
-      ["authored", AUTHORED],
-    ] as const),
     period: firstMatch(sentence, [
       ["yesterday", /\byesterday/i],
       ["week", /\b(week|7 days)/i],
@@ -125,11 +120,19 @@ function readChoices(sentence: string): ArchiveRequest {
   };
 }
 
+/** Whether the sentence plainly wants something out of the archive. */
+export function asksToRead(sentence: string): boolean {
+  return [QUESTION, REMINDER, TOPIC_MARKER].some((cue) => cue.test(sentence));
+}
+
 export function requestFromWords(sentence: string, now: Date): ArchiveRequest {
   if (sentence === "") return {};
   // As the tab's "Ask" writes it, or a link.
   const postId = /(?:\(id |\b(?:x|twitter)\.com\/\S+\/status\/)(\d{1,19})\b/.exec(sentence)?.[1];
   if (postId) return { op: "search", postId };
+
+  const order = readSyncOrder(sentence);
+  if (order) return withoutGaps(order);
 
   const [lead, topic] = splitAtTopic(sentence);
   const op = /\bin my (X )?inbox\b/i.test(topic)

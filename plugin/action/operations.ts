@@ -48,7 +48,7 @@ export const OPERATIONS: Record<
     if (collection === undefined) {
       return failed(
         "INVALID_COLLECTION",
-        `Say what to sync: ${BIRDCLAW_SYNC_COLLECTIONS.join(", ")}.`,
+        `X bills for a sync, so I start one only on a plain order, such as “Sync my likes”. I can sync: ${BIRDCLAW_SYNC_COLLECTIONS.join(", ")}.`,
       );
     }
     const result = await service.sync(collection);

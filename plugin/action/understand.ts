@@ -1,11 +1,12 @@
 /** elizaOS 1.7.2 passes an action no parameters and 2.x can drop them, so the message is read too. */
 import { isOneOf } from "../../contract/api/params.ts";
 import { errorCode } from "../../contract/errors.ts";
-import { fieldsOf, parseJson } from "../../contract/json.ts";
+import { fieldsOf } from "../../contract/json.ts";
+import { objectIn, withoutThinking } from "../../contract/model-answer.ts";
 import type { Message, Runtime } from "../host.ts";
 import { warn } from "../settings.ts";
 import { formatDate } from "./dates.ts";
-import { requestFromWords } from "./from-words.ts";
+import { asksToRead, requestFromWords } from "./from-words.ts";
 import { type ArchiveRequest, OPS, PARAMETERS, validateRequest, withoutGaps } from "./request.ts";
 
 const MAX_REQUEST_CHARACTERS = 1000;
@@ -36,9 +37,7 @@ async function askModel(
     // Left to itself, the runtime would stream this answer into the chat.
     const params = { prompt: extractionPrompt(sentence, now), stream: false };
     const answer = String(await runtime.useModel("TEXT_SMALL", params));
-    const request = validateRequest(
-      parseJson(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1)),
-    );
+    const request = validateRequest(objectIn(withoutThinking(answer)));
     return isOneOf(OPS, request.op) ? request : undefined;
   } catch (error) {
     // Not its message, in which a provider may repeat the prompt.
@@ -50,13 +49,22 @@ async function askModel(
 
 /** Adds what a model tends to leave out and the rules are sure of. */
 function completed(request: ArchiveRequest, byRule: ArchiveRequest): ArchiveRequest {
-  const { since, until, resource, liked, bookmarked, kind, collection, period } = byRule;
+  const { since, until, resource, liked, bookmarked, kind, period } = byRule;
   const dates = request.since || request.until ? {} : { since, until };
   // The rules say "all" when the message names no place.
   const needsPlace =
     resource !== "all" && !(request.resource ?? request.liked ?? request.bookmarked);
   const place = needsPlace ? { resource, liked, bookmarked } : {};
-  return { ...withoutGaps({ ...dates, ...place, kind, collection, period }), ...request };
+  return { ...withoutGaps({ ...dates, ...place, kind, period }), ...request };
+}
+
+function plannedRequest(options: unknown): ArchiveRequest {
+  const given = validateRequest(fieldsOf(options).parameters ?? options);
+  return namesPosts(given) ? { op: "search", ...given } : given;
+}
+
+function namesPosts({ query, postId, resource, liked, bookmarked }: ArchiveRequest): boolean {
+  return Boolean(query ?? postId ?? resource ?? liked ?? bookmarked);
 }
 
 export async function understand(
@@ -65,18 +73,21 @@ export async function understand(
   options: unknown,
   now: Date,
 ): Promise<ArchiveRequest> {
-  const { op: namedOp, ...details } = validateRequest(fieldsOf(options).parameters ?? options);
-  const { query, postId, resource, liked, bookmarked } = details;
-  const namesPosts = Boolean(query ?? postId ?? resource ?? liked ?? bookmarked);
-  const op = namedOp ?? (namesPosts ? "search" : undefined);
-  const planned = withoutGaps({ op, ...details });
+  const planned = plannedRequest(options);
+  // Only a program calls with parameters and no message.
+  if (!message.content.text && !message.content.attachments?.length) return planned;
 
   const sentence = ownWords(message);
   const byRule = requestFromWords(sentence, now);
-  const isEnough = op !== undefined && (op !== "search" || namesPosts);
-  if (isEnough || sentence === "") return completed(planned, byRule);
+  const isEnough = planned.op !== undefined && (planned.op !== "search" || namesPosts(planned));
+  const isSettled = isEnough || sentence === "" || byRule.postId || byRule.op === "sync";
+  const byModel = isSettled ? undefined : await askModel(runtime, sentence, now);
 
-  const byModel = byRule.postId ? undefined : await askModel(runtime, sentence, now);
-  if (!byModel) return { ...byRule, ...planned };
-  return { resource: "all", ...completed(byModel, byRule), ...planned };
+  let request: ArchiveRequest = { ...byRule, ...planned };
+  if (isEnough) request = completed(planned, byRule);
+  else if (byModel) request = { resource: "all", ...completed(byModel, byRule), ...planned };
+  if (request.op !== "sync") return request;
+
+  // A model's word is not enough to spend money. With no collection, the owner is told what to say.
+  return byRule.op === "sync" || asksToRead(sentence) ? byRule : { op: "sync" };
 }

@@ -92,8 +92,12 @@ function failure(
   if (error.code === "ENOENT") {
     return new BirdclawCliError("not-installed", `${basename(bin)} is not installed.`);
   }
+  const { code, error: reported } = fieldsOf(parseJson(stdout));
+  if (code === "database_older") {
+    const message = `${reported} In the agent's project, put \`npx\` before that command.`;
+    return new BirdclawCliError("failed", message, tail(stderr));
+  }
   // birdclaw reports a failed sync on stdout alone.
-  const reported = fieldsOf(parseJson(stdout)).error;
   const detail = tail(stderr) || (typeof reported === "string" ? tail(reported) : "");
   const outcome = `The CLI ${describeEnd(error)}`;
   return new BirdclawCliError(

@@ -55,15 +55,29 @@ function ownProgram(): Program {
 
 /** An allowlist, so that none of the agent's keys reach the CLI. */
 export function childEnvironment(runtime: SettingsSource | undefined): Record<string, string> {
+  const baseUrl = readSetting(runtime, "BIRDCLAW_OPENAI_BASE_URL");
   const allowed = {
     PATH: process.env.PATH && withoutBunShim(process.env.PATH),
     HOME: process.env.HOME,
     BIRDCLAW_HOME: configuredHome(runtime),
     OPENAI_API_KEY: readSetting(runtime, "BIRDCLAW_OPENAI_API_KEY"),
+    BIRDCLAW_OPENAI_BASE_URL: baseUrl,
+    // For a CLI that knows only this name.
+    OPENAI_BASE_URL: baseUrl,
+    BIRDCLAW_AI_MODEL: readSetting(runtime, "BIRDCLAW_AI_MODEL"),
+    // A migration is long, and the owner's to start.
+    BIRDGATE_NO_MIGRATE: "1",
   };
   return Object.fromEntries(
     Object.entries(allowed).filter((entry): entry is [string, string] => Boolean(entry[1])),
   );
+}
+
+/** The key is not one of OpenAI's, and the only address of another server is the agent's own. */
+export function lacksModelAddress(runtime: SettingsSource | undefined): boolean {
+  const { OPENAI_API_KEY: key, OPENAI_BASE_URL: address } = childEnvironment(runtime);
+  if (!key || key.startsWith("sk-") || address) return false;
+  return readSetting(runtime, "OPENAI_BASE_URL") !== undefined;
 }
 
 /** `bun --bun` puts a folder on PATH in which `node` is Bun itself. */

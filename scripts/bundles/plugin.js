@@ -1,8 +1,8 @@
 import { build } from "esbuild";
 
 /**
- * `birdgate/plugin`, which needs no other package, and the view for hosts that load one. Those
- * hosts supply React and cannot follow an import of a chunk.
+ * `birdgate/plugin`, and the view for hosts that load one. Those hosts supply React and cannot
+ * follow an import of a chunk.
  * @param {string} root
  */
 export default function buildPlugin(root) {

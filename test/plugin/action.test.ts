@@ -23,8 +23,7 @@ async function ask(text, options, world = {}) {
 describe("parameters", () => {
   test.for([
     [{ parameters: { op: "inbox", kind: "dms", limit: "3" } }, "inbox --kind dms --limit 3 --json"],
-    [{ action: "DIGEST", period: "fortnight" }, "digest today --json"],
-    [{ parameters: { op: "sync", collection: "likes" } }, "sync likes --json"],
+    [{ action: "DIGEST", period: "fortnight" }, "digest today --json --no-live-sync"],
     [{ query: "-x", resource: "bogus" }, "search tweets --resource home --limit 20 --json -- -x"],
     [
       { op: "search", resource: "authored", liked: "true" },
@@ -43,7 +42,7 @@ describe("parameters", () => {
 
   test("what the planner dropped comes from the message", async () => {
     expect((await ask("Sync my bookmarks", { parameters: { op: "sync" } })).command).toBe(
-      "sync bookmarks --json",
+      "sync bookmarks --json --no-backfill",
     );
     expect((await ask("sqlite in 2023", { parameters: { query: "sqlite" } })).command).toContain(
       `--since=${midnight(2023)} --until=${midnight(2024)}`,
@@ -64,7 +63,7 @@ describe("parameters", () => {
 
   test("with none, the small model's answer is validated and used", async () => {
     const answer =
-      '```json\n{"op":"search","query":"Brot","liked":true,"limit":9000,"since":"--help"}\n```';
+      '<think>Not {"op":"inbox"}.</think>```json\n{"op":"search","query":"Brot","liked":true,"limit":9000,"since":"--help"}\n```';
     const useModel = vi.fn(async () => answer);
     const { command } = await ask("Was gefiel mir zu Brot?", { actionContext: {} }, { useModel });
     expect(command).toBe("search tweets --resource home --liked --limit 100 --json -- Brot");
@@ -136,7 +135,7 @@ describe("failures", () => {
       { op: "sync", collection: "likes" },
       { answers: { sync: { ok: false } } },
     );
-    expect(result.success).toBe(false);
+    expect(result).toMatchObject({ success: false, data: { result: { collection: "likes" } } });
   });
 });
 

@@ -48,7 +48,7 @@ test.for([
   ["@archivist find posts about tea", { query: "tea", resource: "all" }],
   ["What is https://x.com/ann_example/status/123?s=20", { postId: "123" }],
 ])("search: %s", ([sentence, expected]) => {
-  const { kind, collection, period, ...search } = read(sentence);
+  const { kind, period, ...search } = read(sentence);
   expect(search).toEqual({ op: "search", ...expected });
 });
 
@@ -92,8 +92,38 @@ test.for([
   ["in February this year", "2026-02-01", "2026-03-01"],
   ["since March last year", "2025-03-01", undefined],
   ["2 years ago", "2024-01-01", "2025-01-01"],
+  ["two years ago", "2024-01-01", "2025-01-01"],
+  ["from a year ago", "2025-01-01", "2026-01-01"],
+  ["three weeks ago", "2026-02-23", "2026-03-02"],
+  ["since six months ago", "2025-09-01", undefined],
+  ["in the last two years", "2024-03-18", undefined],
+  ["in the past 24 hours", "2026-03-17", undefined],
+  ["last March", "2025-03-01", "2025-04-01"],
+  ["last February", "2026-02-01", "2026-03-01"],
+  ["since last May", "2025-05-01", undefined],
+  ["this March", "2026-03-01", "2026-04-01"],
+  ["this week", "2026-03-16", "2026-03-23"],
+  ["this morning", "2026-03-18", "2026-03-19"],
+  ["last Tuesday", "2026-03-17", "2026-03-18"],
+  ["on Friday", "2026-03-13", "2026-03-14"],
+  ["last weekend", "2026-03-14", "2026-03-16"],
+  ["the day before yesterday", "2026-03-16", "2026-03-17"],
+  ["until May", undefined, "2025-05-01"],
 ])("dates: %s", ([phrase, since, until]) => {
   expect(read(`Posts about tea ${phrase}`)).toMatchObject({ query: "tea", since, until });
+});
+
+test.for([
+  ["Black Friday", "Black Friday"],
+  ["March Madness", "March Madness"],
+  ["Windows 2000", "Windows 2000"],
+  ["life on Sun hardware", "life Sun hardware"],
+  ["advice from Jan", "advice Jan"],
+  ["Rust in 5 minutes", "Rust 5 minutes"],
+  ["notes on morning routines", "notes morning routines"],
+  ["work from now", "work now"],
+])("%j is a subject and no date", ([subject, query]) => {
+  expect(read(`Posts about ${subject}`)).toEqual({ op: "search", resource: "all", query });
 });
 
 test("any sentence gives arguments in which only the last is free text", async () => {

@@ -1,6 +1,7 @@
 import { expect, test, vi } from "vitest";
-import { birdclawAction } from "../../plugin/index.ts";
+import { birdclawAction, defaultBirdclawExec } from "../../plugin/index.ts";
 import { BIN } from "../support/cli.ts";
+import { createOpenAi } from "../support/openai.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { OWNER } from "../support/store.ts";
 import { createX } from "../support/x/stand-in.ts";
@@ -57,6 +58,36 @@ test("a sync stores what the transport gives, and reports it", async () => {
     summary: expect.stringContaining("added=3"),
   });
   expect(await service.searchTweets({ query: "wombat", liked: true })).toHaveLength(3);
+});
+
+test("a second sync buys no older history", async () => {
+  const x = await createX({ owner: OWNER });
+  x.add("timeline", 450);
+  vi.stubEnv("PATH", x.env.PATH);
+  const { service } = standInRuntime({ settings: { BIRDCLAW_HOME: await seedArchive() } });
+  expect((await service.sync("timeline")).summary).toContain("added=300");
+  x.add("timeline", 2);
+  expect((await service.sync("timeline")).summary).toContain("added=2,");
+});
+
+test("a digest goes to the owner's own model, and says when that failed", async () => {
+  const replies = ["A calm week.", { status: 404, body: { error: "No models loaded." } }];
+  const { env, requests } = await createOpenAi(() => replies.shift());
+  const settings = {
+    BIRDCLAW_HOME: await seedArchive(),
+    BIRDCLAW_OPENAI_API_KEY: "local",
+    BIRDCLAW_OPENAI_BASE_URL: env.OPENAI_BASE_URL,
+    BIRDCLAW_AI_MODEL: "small",
+  };
+  // Were the address dropped, the CLI would call OpenAI itself.
+  const exec = (bin, args, options) => {
+    expect(options.env.BIRDCLAW_OPENAI_BASE_URL).toBe(env.OPENAI_BASE_URL);
+    return defaultBirdclawExec(bin, args, options);
+  };
+  const { service } = standInRuntime({ settings, exec });
+  expect((await service.digest("week")).text).toContain("A calm week.");
+  expect(requests[0].body.model).toBe("small");
+  expect((await service.digest("week")).text).toContain("No models loaded.");
 });
 
 test("with no archive and no birdclaw, status says how to start; an import needs no restart", async () => {

@@ -5,7 +5,7 @@ import { describe, expect, test, vi } from "vitest";
 import { BirdclawCliError, buildInboxArgs, buildSearchArgs } from "../../plugin/index.ts";
 import { BIN } from "../support/cli.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { isolateEnvironment, scriptedRuntime } from "./stand-ins.ts";
+import { isolateEnvironment, scriptedRuntime, standInRuntime } from "./stand-ins.ts";
 
 isolateEnvironment();
 
@@ -62,7 +62,11 @@ describe("the CLI's environment", () => {
   test("holds none of the agent's keys", async () => {
     vi.stubEnv("OPENAI_API_KEY", "from-the-environment");
     const { PATH, HOME } = process.env;
-    expect(await environmentWith({ OPENAI_API_KEY: "from-the-agent" })).toEqual({ PATH, HOME });
+    expect(await environmentWith({ OPENAI_API_KEY: "from-the-agent" })).toEqual({
+      PATH,
+      HOME,
+      BIRDGATE_NO_MIGRATE: "1",
+    });
   });
 
   test("gets the dedicated key and the home folder, from the agent before the environment", async () => {
@@ -95,6 +99,35 @@ test("the binary is BIRDCLAW_BIN, else our CLI once its database exists, else bi
     [process.execPath, BIN, "--version"],
     ["/opt/chosen", "--version"],
   ]);
+});
+
+test("a local model's posts are not sent to OpenAI for want of its address", async () => {
+  const digestWith = (BIRDCLAW_OPENAI_API_KEY) => {
+    const settings = { BIRDCLAW_OPENAI_API_KEY, OPENAI_BASE_URL: "http://127.0.0.1:11434/v1" };
+    return scriptedRuntime({ settings, answers: { digest: "Calm." } }).service.digest();
+  };
+  await expect(digestWith("local")).rejects.toThrow("Set BIRDCLAW_OPENAI_BASE_URL");
+  for (const key of ["sk-invented", ""]) expect((await digestWith(key)).text).toBe("Calm.");
+});
+
+test("an older database is left to the owner, and read again once they have migrated it", async () => {
+  const folder = scratchFolder();
+  const [bin, migrated] = [join(folder, "cli"), join(folder, "migrated")];
+  const error = "The database is older than this birdgate. Run `birdgate db migrate`.";
+  const script = `#!/bin/sh
+    [ "$1" = --version ] || [ -e ${migrated} ] || [ "$BIRDGATE_NO_MIGRATE" != 1 ] && echo [] && exit
+    echo 'birdgate: ${error}' >&2
+    echo '${JSON.stringify({ ok: false, code: "database_older", error })}'
+    exit 1`;
+  writeFileSync(bin, script, { mode: 0o755 });
+  const { service } = standInRuntime({ settings: { BIRDCLAW_BIN: bin } });
+
+  const message = `${error} In the agent's project, put \`npx\` before that command.`;
+  await expect(service.searchTweets()).rejects.toMatchObject({ kind: "failed", message });
+  expect(await service.status()).toMatchObject({ installed: true, message });
+  writeFileSync(migrated, "");
+  expect(await service.searchTweets()).toEqual([]);
+  expect(await service.status()).toMatchObject({ message: null });
 });
 
 describe("the probe", () => {
