@@ -81,8 +81,6 @@ export function define(command: Command): void {
 
 /** Being told to stop waits for the page on its way, but not for a program that hangs. */
 function stopAfterPage(command: Command): AbortSignal {
-  // A closed terminal or pipe must not end us with a paid page on its way.
-  process.stderr.on("error", () => {});
   const giveUp = () => {
     const message =
       "The sync was stopped before X answered. The next one asks for that page again.";
