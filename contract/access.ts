@@ -13,6 +13,8 @@ export const ACCESS_KEYS_PATH = "/cdn-cgi/access/certs";
 const KEY_COOLDOWN_MS = 1_000;
 /** Bounds how long a JWT outlives a withdrawn key, beyond jose's ten minutes of caching keys. */
 const REMEMBER_MS = 60_000;
+/** A login is valid from the second in which it is issued, and a laptop's clock drifts. */
+const CLOCK_SKEW_SECONDS = 60;
 const MAX_REMEMBERED_JWTS = 256;
 
 /** A service token, known by its Client ID, or a person who signed in through OAuth. */
@@ -86,6 +88,7 @@ export function createAccessVerifier(options: AccessVerifierOptions): AccessVeri
         issuer,
         audience,
         requiredClaims: ["exp"],
+        clockTolerance: CLOCK_SKEW_SECONDS,
         currentDate: new Date(now()),
       }));
     } catch (cause) {

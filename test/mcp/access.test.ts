@@ -34,7 +34,7 @@ const forgeries = (identity) => [
   ["signed by another key", impostor.issue(identity, AUD)],
   ["from another issuer", team.issue(identity, AUD, { iss: "https://b.cloudflareaccess.com" })],
   ["for another audience", team.issue(identity, "another-tag")],
-  ["expired", team.issue(identity, AUD, { exp: Math.floor(Date.now() / 1000) - 1 })],
+  ["expired", team.issue(identity, AUD, { exp: Math.floor(Date.now() / 1000) - 61 })],
   ["without an expiry", team.issue(identity, AUD, { exp: undefined })],
 ];
 

@@ -18,15 +18,25 @@ function verifier(now) {
   });
 }
 
-test("a JWT that has passed is still refused from the instant it expires", async () => {
+test("a JWT that has passed is still refused from a minute after it expires", async () => {
   let now = 1_999_000;
   const verify = verifier(() => now);
   const jwt = team.issue(CLIENT, "aud", { exp: 2000 });
   expect(await verify(jwt)).toEqual({ ok: true, identity: CLIENT });
-  now = 1_999_999;
+  now = 2_059_999;
   expect((await verify(jwt)).ok).toBe(true);
-  now = 2_000_000;
+  now = 2_060_000;
   expect(await verify(jwt)).toMatchObject({ ok: false, reason: "invalid" });
+});
+
+test.each([
+  [1, true],
+  [60, true],
+  [61, false],
+])("a fresh login on a clock that is %i s slow passes: %s", async (seconds, ok) => {
+  const jwt = team.issue({ kind: "user", email: "owner@example.com" }, "aud");
+  const verify = verifier(() => (decodeJwt(jwt).nbf - seconds) * 1000);
+  expect((await verify(jwt)).ok).toBe(ok);
 });
 
 test("a JWT that has passed does not vouch for its claims under another signature", async () => {
