@@ -65,14 +65,23 @@ function playingHostname(hostname: string, next: RequestListener): RequestListen
 }
 
 /** All that the Worker can fetch: the team's keys and, if there is one, the second hostname. */
-function internet({ team, secondHostname, originPort }: EdgeOptions): RequestListener {
+function internet({ team, secondHostname, originPort, upload }: EdgeOptions): RequestListener {
   const keysPort = Number(new URL(team.keysUrl).port);
   const hosts = new Map<string | undefined, RequestListener>([
     [team.teamDomain, (request, response) => relay(request, response, keysPort)],
   ]);
   if (secondHostname) {
     const { hostname, policy, ingress } = secondHostname;
-    hosts.set(hostname, behindAccess(team, policy, tunnel(ingress, originPort)));
+    // Without this flag a fetch within the zone skips Access, and cloudflared finds no JWT.
+    const passesAccess = upload.metadata.compatibility_flags?.includes(
+      "global_fetch_strictly_public",
+    );
+    hosts.set(
+      hostname,
+      passesAccess
+        ? behindAccess(team, policy, tunnel(ingress, originPort))
+        : (_request, response) => sendText(response, 403, ""),
+    );
   }
   return (request, response) => {
     const serve = hosts.get(request.headers.host);

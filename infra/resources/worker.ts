@@ -10,7 +10,7 @@ import {
   type WorkerUpload,
   workerUpload,
 } from "../worker-config.ts";
-import { type Model, reasonsWhere } from "./resource.ts";
+import { type Model, reasonsWhere, sameMembers } from "./resource.ts";
 import type { Site } from "./site.ts";
 
 /** An upload replaces whatever has the name, so the name alone is not proof enough that it is ours. */
@@ -29,6 +29,7 @@ const bindingSchema = z.object({
 const settingsSchema = z.object({
   bindings: z.array(bindingSchema).nullish(),
   compatibility_date: z.string().nullish(),
+  compatibility_flags: z.array(z.string()).nullish(),
   observability: z.object({ enabled: z.boolean().nullish() }).nullish(),
   logpush: z.boolean().nullish(),
   tail_consumers: z.array(z.unknown()).nullish(),
@@ -117,6 +118,10 @@ export function workerModel(
         [
           found.compatibility_date !== metadata.compatibility_date,
           "its compatibility date differs",
+        ],
+        [
+          !sameMembers(found.compatibility_flags ?? [], metadata.compatibility_flags ?? []),
+          "its compatibility flags differ",
         ],
         [logs && !metadata.observability?.enabled, "it logs requests, whose headers hold secrets"],
       );

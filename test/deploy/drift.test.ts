@@ -74,6 +74,11 @@ test.each([
     "compatibility date",
     () => set(state.workers[0].metadata, { compatibility_date: "2024-01-01" }),
   ],
+  ["compatibility flags", () => set(state.workers[0].metadata, { compatibility_flags: [] })],
+  [
+    "compatibility flags",
+    () => state.workers[0].metadata.compatibility_flags.push("nodejs_compat"),
+  ],
   ["it logs requests", () => set(state.workers[0].metadata, { observability: { enabled: true } })],
   [
     "it logs requests",
