@@ -32,7 +32,9 @@ CLOUDFLARE_API_TOKEN must hold an API token with these permissions:
   Account  Connectivity Directory                                  Admin (vpc only)
   Zone     Zone                                                    Read
   Zone     Workers Routes                                          Edit
-  Zone     DNS                                                     Read (hostname: Edit)`;
+  Zone     DNS                                                     Read (hostname: Edit)
+The dashboard may list Cloudflare Tunnel as "Cloudflare One Connector: cloudflared" or "Argo Tunnel
+(Legacy)". In place of Workers Scripts, the role Workers Admin for all Workers also serves.`;
 
 export function define(command: Command): void {
   addReviewOptions(command)

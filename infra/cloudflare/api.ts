@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { errorCode } from "../../contract/errors.ts";
 import { parseJson } from "../../contract/json.ts";
-import { type Call, refused, unanswered } from "./failure.ts";
-import { type Answer, createTransport, type TransportOptions } from "./transport.ts";
+import { type Answer, type Call, refused, unanswered } from "./failure.ts";
+import { withRunHistory } from "./run-history.ts";
+import { createTransport, isOk, type Send, type TransportOptions } from "./transport.ts";
 
 /** The most that every list accepts; zones allow no more. */
 const PAGE_SIZE = 50;
@@ -32,12 +33,19 @@ export interface CloudflareApi {
   list<T>(path: string, item: z.ZodType<T>): Promise<T[]>;
   /** A list that takes no `page`, and comes whole. */
   listUnpaged<T>(path: string, item: z.ZodType<T>): Promise<T[]>;
-  post<T>(path: string, body: object, schema: z.ZodType<T>): Promise<T>;
+  post<T>(
+    path: string,
+    body: object,
+    schema: z.ZodType<T>,
+    options?: Pick<Call, "isRepeatable">,
+  ): Promise<T>;
   put<T>(path: string, body: object, schema: z.ZodType<T>): Promise<T>;
   /** Succeeds when the thing is already gone. */
   delete(path: string): Promise<void>;
   /** A body that comes without the envelope. */
   download(path: string): Promise<Response>;
+  /** A client for one run, which waits for Cloudflare to catch up with what that run has written. */
+  startRun(): CloudflareApi;
 }
 
 /** Reads `CLOUDFLARE_API_TOKEN`, and `CLOUDFLARE_API_BASE_URL` when it is set. */
@@ -45,16 +53,20 @@ export function connectCloudflare(
   env: NodeJS.ProcessEnv,
   options: TransportOptions = {},
 ): CloudflareApi {
-  const send = createTransport(env, options);
+  return createApi(createTransport(env, options));
+}
 
+function createApi(send: Send): CloudflareApi {
   async function request<T>(call: Call, schema: z.ZodType<T>): Promise<T> {
-    return check(call, schema, open(call, await send(call)).result);
+    return check(call, schema, open(await send(call)).result);
   }
 
   return {
+    startRun: () => createApi(withRunHistory(send)),
     get: (path, schema) => request({ method: "GET", path }, schema),
     listUnpaged: (path, item) => request({ method: "GET", path }, listOf(item)),
-    post: (path, body, schema) => request({ method: "POST", path, body }, schema),
+    post: (path, body, schema, options) =>
+      request({ method: "POST", path, body, ...options }, schema),
     put: (path, body, schema) => request({ method: "PUT", path, body }, schema),
 
     async list(path, item) {
@@ -62,7 +74,7 @@ export function connectCloudflare(
       for (let page = 1; page <= MAX_PAGES; page++) {
         const paging = `${path.includes("?") ? "&" : "?"}page=${page}&per_page=${PAGE_SIZE}`;
         const call: Call = { method: "GET", path: `${path}${paging}` };
-        const { result, result_info } = open(call, await send(call));
+        const { result, result_info } = open(await send(call));
         const batch = check(call, listOf(item), result);
         items.push(...batch);
         if (isLastPage(result_info, page, batch.length, items.length)) return items;
@@ -74,7 +86,7 @@ export function connectCloudflare(
       const call: Call = { method: "DELETE", path };
       const answer = await send(call);
       const isBare = isOk(answer) && answer.text === "";
-      if (answer.status !== 404 && !isBare) open(call, answer);
+      if (answer.status !== 404 && !isBare) open(answer);
     },
 
     async download(path) {
@@ -100,7 +112,8 @@ export async function unless<T>(
   }
 }
 
-function open(call: Call, answer: Answer): Envelope {
+function open(answer: Answer): Envelope {
+  const { call } = answer;
   const json = parseJson(answer.text);
   const envelope = envelopeSchema.safeParse(json).data;
   // HTTP 200 can still carry `success: false`.
@@ -130,8 +143,4 @@ function isLastPage(info: Envelope["result_info"], page: number, size: number, s
   if (info?.total_pages) return page >= info.total_pages;
   if (info?.total_count) return seen >= info.total_count;
   return size < (info?.per_page ?? PAGE_SIZE);
-}
-
-function isOk({ status }: Answer): boolean {
-  return status >= 200 && status < 300;
 }

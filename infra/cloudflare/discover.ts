@@ -2,7 +2,7 @@ import { z } from "zod";
 import { BirdgateError } from "../../contract/errors.ts";
 import type { Deployment } from "../state.ts";
 import { type CloudflareApi, unless } from "./api.ts";
-import { zeroTrustMissing } from "./failure.ts";
+import { workersSubdomainMissing, zeroTrustMissing } from "./failure.ts";
 
 const zoneSchema = z.object({
   id: z.string(),
@@ -34,6 +34,17 @@ export async function discover(
     zoneName: zone.name,
     teamDomain: organization.auth_domain,
   };
+}
+
+/** An account that has never opened Workers would refuse the upload, after most else was made. */
+export async function requireWorkersSubdomain(
+  api: CloudflareApi,
+  accountId: string,
+): Promise<void> {
+  const schema = z.object({ subdomain: z.string().nullish() }).nullable();
+  const path = `/accounts/${accountId}/workers/subdomain`;
+  const found = await unless("cloudflare_not_found", api.get(path, schema));
+  if (!found?.subdomain) throw workersSubdomainMissing();
 }
 
 async function findZone(api: CloudflareApi, hostname: string) {

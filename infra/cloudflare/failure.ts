@@ -3,6 +3,8 @@ import { BirdgateError } from "../../contract/errors.ts";
 import { permissionFor } from "./permissions.ts";
 
 const AUTHENTICATION_ERROR = 10_000;
+const NO_WORKERS_SUBDOMAIN = 10_063;
+const WORKERS_NOT_FOUND = 10_007;
 const INVALID_TOKEN_CODES = [1000, 6003, 6111];
 const TOKENS_PAGE = "https://dash.cloudflare.com/profile/api-tokens";
 
@@ -15,11 +17,32 @@ export interface Call {
   /** Below the API's base URL, with its query. */
   path: string;
   body?: object;
+  /** For a POST that only sets a value. */
+  isRepeatable?: boolean;
+  /** It names something that this run wrote, of which Cloudflare may not know everywhere yet. */
+  namesNewResource?: boolean;
+  /** The permission that it needs has already worked in this run. */
+  isPermitted?: boolean;
+}
+
+export interface Answer {
+  call: Call;
+  status: number;
+  headers: Headers;
+  text: string;
+}
+
+export function errorsOf(answer: unknown) {
+  return errorsSchema.safeParse(answer).data?.errors ?? [];
+}
+
+export function isAccessCall({ path }: Call): boolean {
+  return path.includes("/access/");
 }
 
 /** Explains an answer that was not a success. */
 export function refused(call: Call, status: number, answer: unknown): BirdgateError {
-  const errors = errorsSchema.safeParse(answer).data?.errors ?? [];
+  const errors = errorsOf(answer);
   const detail = errors.map(({ code, message }) => (code ? `${message} [${code}]` : message));
   const said = detail.join("; ") || `HTTP ${status}`;
   const hasCode = (...codes: number[]) => errors.some(({ code }) => code && codes.includes(code));
@@ -32,24 +55,31 @@ export function refused(call: Call, status: number, answer: unknown): BirdgateEr
     );
   }
   if (/access\.api\.error\.not_enabled/.test(said)) return zeroTrustMissing();
-  if (status === 401 || status === 403 || hasCode(AUTHENTICATION_ERROR)) {
+  if (hasCode(NO_WORKERS_SUBDOMAIN)) return workersSubdomainMissing();
+  // Access throttles with the same 403 that it gives for a missing permission.
+  const mayBeThrottled = status === 403 && isAccessCall(call);
+  const isThrottled = status === 429 || (mayBeThrottled && call.isPermitted);
+  if (!isThrottled && (status === 401 || status === 403 || hasCode(AUTHENTICATION_ERROR))) {
     return new BirdgateError(
       "cloudflare_permission",
       `Cloudflare refused ${describe(call)}: ${said}. The API token needs the permission ` +
-        `${permissionFor(call.method, pathname(call))}. Add it at ${TOKENS_PAGE}, where Write is ` +
-        "called Edit, and run the command again.",
+        `${permissionFor(call.method, call.path)}. Add it at ${TOKENS_PAGE}, and run the command ` +
+        `again.${mayBeThrottled ? " If the token has it, Access is throttling: wait five minutes." : ""}`,
     );
   }
-  if (status === 429) {
+  if (isThrottled) {
     return new BirdgateError(
       "cloudflare_rate_limited",
       "Cloudflare is limiting this account's API calls. Run the command again in five minutes.",
     );
   }
   if (status >= 500) return unanswered(call, said);
+  const advice = call.namesNewResource
+    ? " The call names something made a moment ago, so it may pass if you run the command again."
+    : "";
   return new BirdgateError(
-    status === 404 ? "cloudflare_not_found" : "cloudflare_refused",
-    `Cloudflare refused ${describe(call)}: ${said}.`,
+    status === 404 || hasCode(WORKERS_NOT_FOUND) ? "cloudflare_not_found" : "cloudflare_refused",
+    `Cloudflare refused ${describe(call)}: ${said}.${advice}`,
   );
 }
 
@@ -71,10 +101,15 @@ export function zeroTrustMissing(): BirdgateError {
   );
 }
 
-function describe(call: Call): string {
-  return `${call.method} ${pathname(call).replace(/^\/(accounts|zones)\/[^/]+\//, "")}`;
+export function workersSubdomainMissing(): BirdgateError {
+  return new BirdgateError(
+    "workers_subdomain_missing",
+    "This Cloudflare account has no workers.dev subdomain, and takes no Worker without one. Open " +
+      "Workers & Pages at https://dash.cloudflare.com once, which makes it, and run the command " +
+      "again. birdgate serves nothing on that subdomain.",
+  );
 }
 
-function pathname({ path }: Call): string {
-  return path.replace(/\?.*/, "");
+function describe({ method, path }: Call): string {
+  return `${method} ${path.replace(/^\/(accounts|zones)\/[^/]+\/|\?.*/g, "")}`;
 }

@@ -1,36 +1,32 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BirdgateError, errorMessage } from "../../contract/errors.ts";
 import { VERSION } from "../../contract/version.ts";
-import { type Call, unanswered } from "./failure.ts";
+import { type Answer, type Call, unanswered } from "./failure.ts";
+import { isSafeToRepeat, type Retry, retryFor, WAITS } from "./retry.ts";
 
 const DEFAULT_BASE_URL = "https://api.cloudflare.com/client/v4";
 const LOOPBACK_HOSTS = ["127.0.0.1", "[::1]", "localhost"];
 const CALL_TIMEOUT_MS = 60_000;
-const MAX_ATTEMPTS = 5;
-const FIRST_BACKOFF_MS = 500;
 /** As long as Cloudflare blocks an account that has passed its limit. */
 const MAX_WAIT_MS = 300_000;
 
 export interface TransportOptions {
-  /** Told about each wait before another attempt. */
+  /** Told when a call is going to be tried again. */
   onWait?: (message: string) => void;
   wait?: (ms: number) => Promise<unknown>;
   fetch?: (request: Request) => Promise<Response>;
 }
 
-export interface Answer {
-  status: number;
-  headers: Headers;
-  text: string;
-}
+export type Send = (call: Call) => Promise<Answer>;
 
 /** Gives the function that sends a call, and tries it again for as long as that is safe. */
-export function createTransport(env: NodeJS.ProcessEnv, options: TransportOptions) {
+export function createTransport(env: NodeJS.ProcessEnv, options: TransportOptions): Send {
   const { onWait, wait = sleep, fetch = globalThis.fetch } = options;
   const token = readToken(env);
   const baseUrl = readBaseUrl(env);
 
-  async function attempt({ method, path, body }: Call): Promise<Answer> {
+  async function attempt(call: Call): Promise<Answer> {
+    const { method, path, body } = call;
     const isJson = body !== undefined && !(body instanceof FormData);
     const response = await fetch(
       new Request(`${baseUrl}${path}`, {
@@ -45,29 +41,45 @@ export function createTransport(env: NodeJS.ProcessEnv, options: TransportOption
         signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
       }),
     );
-    return { status: response.status, headers: response.headers, text: await response.text() };
+    return {
+      call,
+      status: response.status,
+      headers: response.headers,
+      text: await response.text(),
+    };
   }
 
-  return async function send(call: Call): Promise<Answer> {
-    for (let attempts = 1; ; attempts++) {
-      const isLast = attempts === MAX_ATTEMPTS;
-      // A POST that failed may still have made something. Only a 429 proves that it did not.
-      const mayRepeat = !isLast && call.method !== "POST";
-      let waitMs = FIRST_BACKOFF_MS * 2 ** (attempts - 1);
-      let reason: string;
+  return async function send(call) {
+    const waitsLeft = structuredClone(WAITS);
+    for (;;) {
+      let retry: Retry | undefined;
+      let askedMs: number | undefined;
       try {
         const answer = await attempt(call);
-        if (!(answer.status === 429 ? !isLast : answer.status >= 500 && mayRepeat)) return answer;
-        waitMs = retryAfterMs(answer.headers) ?? waitMs;
-        reason = `HTTP ${answer.status}`;
+        retry = retryFor(answer);
+        if (!retry || waitsLeft[retry.waits].length === 0) return answer;
+        askedMs = retryAfterMs(answer.headers);
       } catch (error) {
-        reason = errorMessage(error instanceof Error && error.cause ? error.cause : error);
-        if (!mayRepeat) throw unanswered(call, reason, error);
+        const reason = errorMessage(error instanceof Error && error.cause ? error.cause : error);
+        const isLast = !isSafeToRepeat(call) || waitsLeft.short.length === 0;
+        if (isLast) throw unanswered(call, reason, error);
+        retry = { waits: "short", reason };
       }
-      onWait?.(`Cloudflare's API: ${reason}. Trying again in ${Math.ceil(waitMs / 1000)} s.`);
+
+      const [said, left] = [`Cloudflare's API: ${retry.reason}.`, waitsLeft[retry.waits]];
+      const isFirst = left.length === WAITS[retry.waits].length;
+      let waitMs = left.shift() ?? 0;
+      if (retry.waits === "short") {
+        waitMs = askedMs ?? waitMs;
+        onWait?.(`${said} Trying again in ${Math.ceil(waitMs / 1000)} s.`);
+      } else if (isFirst) onWait?.(`${said} Trying again for up to a minute.`);
       await wait(waitMs);
     }
   };
+}
+
+export function isOk({ status }: Answer): boolean {
+  return status >= 200 && status < 300;
 }
 
 function retryAfterMs(headers: Headers): number | undefined {

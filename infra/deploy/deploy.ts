@@ -1,5 +1,5 @@
 import { BirdgateError } from "../../contract/errors.ts";
-import { discover } from "../cloudflare/discover.ts";
+import { discover, requireWorkersSubdomain } from "../cloudflare/discover.ts";
 import { takeInventory } from "../resources/inventory.ts";
 import type { Change } from "../resources/resource.ts";
 import {
@@ -60,6 +60,8 @@ async function prepare(session: Session, request: DeployRequest) {
   const wanted = wantedDeployment(request, await discover(session.api, request.hostname), saved);
   const site = openSavingSite(session, wanted);
   const inventory = await takeInventory(site);
+  if (!inventory.worker.current)
+    await requireWorkersSubdomain(site.api, wanted.cloudflare.accountId);
   const { changes, conflicts, clients } = await survey(inventory);
   if (conflicts.length > 0) {
     throw new BirdgateError(

@@ -19,10 +19,11 @@ export interface Site {
 }
 
 export function openSite(
-  api: CloudflareApi,
+  connection: CloudflareApi,
   initial: Deployment,
   save?: (deployment: Deployment) => void,
 ): Site {
+  const api = connection.startRun();
   let deployment = initial;
   const lists = new Map<string, Promise<unknown[]>>();
   return {

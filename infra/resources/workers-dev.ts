@@ -13,7 +13,7 @@ export function workersDevModel(
 ): Model<z.infer<typeof subdomainSchema>> {
   const path = `${site.account}/workers/scripts/${site.marker}/subdomain`;
   const off: Body<SubdomainCreateParams> = { enabled: false, previews_enabled: false };
-  const switchOff = () => site.api.post(path, off, subdomainSchema);
+  const switchOff = () => site.api.post(path, off, subdomainSchema, { isRepeatable: true });
   return {
     kind: "workers.dev setting",
     name: "off, and previews off",

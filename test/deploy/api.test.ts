@@ -134,7 +134,9 @@ describe("the API token", () => {
     "that may only read is told that it needs %s, and then finishes",
     async (permission) => {
       state.permissions = [...without(permission), asRead(permission)];
-      await expect(deploy(requestNeeding(permission))).rejects.toThrow(`"${permission}"`);
+      await expect(deploy(requestNeeding(permission))).rejects.toThrow(
+        `"${permission.replace("Write", "Edit")}"`,
+      );
       state.permissions = needed;
       expect((await deploy(requestNeeding(permission))).deployment.isComplete).toBe(true);
     },

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { prepareConnection } from "../../infra/clients/connection.ts";
 import { addClient } from "../../infra/deploy/clients.ts";
@@ -10,6 +11,9 @@ import { HOSTNAME } from "../support/cloudflare/deployed.ts";
 import { binding, EMAIL, holdings, outline, TOPOLOGIES, useAccount } from "./support.ts";
 
 const { cloudflare, state, session, saved, deploy, admits } = await useAccount();
+/** The lock is an empty file, which stays. */
+const filesWithContent = () =>
+  readdirSync(session.rootDir).filter((name) => statSync(join(session.rootDir, name)).size > 0);
 const REQUEST = { hostname: HOSTNAME, account: { id: "acct_1", handle: "example" } };
 
 test("makes each resource once, and the hostname last", async () => {
@@ -108,7 +112,7 @@ describe.each(TOPOLOGIES)("with %s", (_, request) => {
   test("secrets are in one 0600 file, the plan has none, and Cloudflare never gets the bearer", async () => {
     const { plan, deployment } = await deploy(request);
     const path = statePath(session.rootDir);
-    expect(readdirSync(session.rootDir)).toEqual(["birdgate-deployment.json"]);
+    expect(filesWithContent()).toEqual(["birdgate-deployment.json"]);
     expect(statSync(path).mode & 0o777).toBe(0o600);
     expect(readFileSync(path, "utf8")).not.toContain(cloudflare.env.CLOUDFLARE_API_TOKEN);
     expect(JSON.stringify(state)).not.toContain(deployment.bearer);
@@ -148,7 +152,7 @@ test("a dry run and a declined plan write nothing, here or there", async () => {
   const decline = () => Promise.reject(new Error("No."));
   await expect(deployReviewed(session, REQUEST, decline)).rejects.toThrow("No.");
   expect(cloudflare.writes()).toEqual([]);
-  expect(readdirSync(session.rootDir)).toEqual([]);
+  expect(filesWithContent()).toEqual([]);
 });
 
 test("switching upstream leaves nothing of the other one, and keeps the clients' credentials", async () => {

@@ -4,6 +4,7 @@ import { serve } from "@hono/node-server";
 import { Hono } from "hono";
 import { connectCloudflare } from "../../../infra/cloudflare/api.ts";
 import { accessRoutes } from "./access.ts";
+import { withLag } from "./lag.ts";
 import { failure, hex, Refusal } from "./protocol.ts";
 import { tunnelRoutes, vpcRoutes } from "./tunnels.ts";
 import { workerRoutes } from "./workers.ts";
@@ -33,9 +34,15 @@ function emptyAccount() {
     teamDomain: "example-team.cloudflareaccess.com",
     permissions: [...ALL_PERMISSIONS],
     maxPageSize: 50,
+    lag: 0,
+    workersSubdomain: "example-owner",
     zones: [{ id: hex(16), name: "example.com", status: "active", account: { id: accountId } }],
     botManagement: {
       ai_bots_protection: "disabled",
+      ai_user: "disabled",
+      ai_search: "disabled",
+      ai_training: "block",
+      content_bots_protection: "disabled",
       crawler_protection: "disabled",
       fight_mode: false,
     },
@@ -60,13 +67,14 @@ function emptyAccount() {
 export async function startCloudflare() {
   const state = emptyAccount();
   const app = createApp(state);
+  const route = withLag(state, (request) => app.fetch(request, { state }));
 
   async function answer(request) {
     const path = new URL(request.url).pathname.slice(BASE_PATH.length);
     const call = `${request.method} ${path.replace(/^\/(accounts|zones)\/[^/]+\/|^\//, "")}`;
     cloudflare.calls.push(call);
     async function proceed() {
-      const response = await app.fetch(request, { state });
+      const response = await route(request);
       cloudflare.exposures.push(...unguarded(state).map((host) => `${host} after ${call}`));
       return response;
     }

@@ -43,7 +43,12 @@ export function workerRoutes(state) {
   }
 
   app.use(guardedBy("Workers Scripts"));
+  app.get("/subdomain", () => {
+    if (!state.workersSubdomain) throw new Refusal(404, 10007, "This account has no subdomain");
+    return ok({ subdomain: state.workersSubdomain });
+  });
   app.put("/scripts/:name", async (c) => {
+    if (!state.workersSubdomain) throw new Refusal(403, 10063, "You need a workers.dev subdomain");
     const name = valid(z.string().regex(/^[a-z0-9][a-z0-9-]{0,62}$/), c.req.param("name"));
     if (name.length > 54) throw new Refusal(400, 100315, "The name is too long for previews");
     const upload = await readUpload(c, state);
