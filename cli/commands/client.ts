@@ -51,7 +51,8 @@ export function define(command: Command): void {
       respond(
         command,
         { ok: true, name, graceEndsAt },
-        () => `${name} has a new secret. The old one ${old}.\n${RECONNECT_ADVICE}`,
+        () =>
+          `${name} has a new secret. The one before it ${old}. Any older one has stopped.\n${RECONNECT_ADVICE}`,
       );
     });
 

@@ -2,7 +2,7 @@ import { BirdgateError, errorCode, errorMessage } from "../../contract/errors.ts
 import { locateClients } from "../resources/client-tokens.ts";
 import { type Inventory, takeInventory } from "../resources/inventory.ts";
 import type { Resource } from "../resources/resource.ts";
-import { editToken, listTokens, rotateToken } from "../resources/service-token.ts";
+import { editToken, hasSecret, listTokens, rotateToken } from "../resources/service-token.ts";
 import type { Site } from "../resources/site.ts";
 import { clientSlot } from "../resources/token-slot.ts";
 import { requireDeployment } from "../state.ts";
@@ -42,6 +42,7 @@ export function rotateClient(session: Session, name: string, graceMs: number) {
     const client = clients.find((one) => one.name === name);
     if (!client) throw unknownClient(site, name);
     if (!client.token.current) throw needsDeploy(site, `The token of ${name} is not on Cloudflare`);
+    if (graceMs > 0 && !hasSecret(client.slot, client.token.current)) throw secretLost(name);
     const graceEndsAt = graceMs > 0 ? new Date(Date.now() + graceMs).toISOString() : undefined;
     await rotateToken(site, client.slot, client.token.current, graceEndsAt).catch(
       (cause: unknown) => {
@@ -119,6 +120,16 @@ function unknownClient({ deployment }: Site, name: string): BirdgateError {
   return new BirdgateError(
     "unknown_client",
     `There is no client named ${name}. ${names ? `The clients are: ${names}.` : "There are none."}`,
+  );
+}
+
+/** Cloudflare gives the grace period to the newest secret, and ends the one before it at once. */
+function secretLost(name: string): BirdgateError {
+  return new BirdgateError(
+    "secret_lost",
+    `Nothing was changed. Cloudflare may hold a secret for ${name} that never arrived here, as ` +
+      "after an interrupted rotation. A grace period would go to that one, and the secret in use " +
+      `would stop at once. When you can reconnect the client, run \`birdgate client rotate ${name} --grace 0\`.`,
   );
 }
 

@@ -53,9 +53,12 @@ export function serviceTokenModel(site: Site, slot: TokenSlot, isWanted: boolean
         [isExpiring(token), `it is not valid past ${token.expires_at?.slice(0, 10)}`],
         [mustResume(token), "it is suspended"],
       ),
-    create() {
+    async create() {
       const body: Body<ServiceTokenCreateParams> = { name: slot.tokenName, duration: LIFETIME };
-      return api.post(path, body, issuedSchema).then((issued) => keep(site, slot, issued));
+      const issued = await api.post(path, body, issuedSchema);
+      keep(slot, issued);
+      // The expiry does not come with the secret.
+      return api.get(`${path}/${issued.id}`, tokenSchema);
     },
     async update(found) {
       let token = hasSecret(slot, found) ? found : await rotateToken(site, slot, found);
@@ -96,7 +99,9 @@ export async function rotateToken(
       if (saved && errorCode(error) !== "cloudflare_unanswered") slot.write(saved);
       throw error;
     });
-  return keep(site, slot, { ...token, ...issued });
+  // No call follows: if one failed, the rotation would be repeated although it had worked.
+  keep(slot, { ...token, ...issued });
+  return token;
 }
 
 export function editToken(
@@ -107,18 +112,14 @@ export function editToken(
   return site.api.put(`${tokensPath(site)}/${id}`, body, tokenSchema);
 }
 
-/** Saves the secret before anything else can fail, then asks for the expiry, which came without it. */
-async function keep(site: Site, slot: TokenSlot, issued: z.infer<typeof issuedSchema>) {
-  const saved = {
+/** Saves the secret before anything else can fail. */
+function keep(slot: TokenSlot, issued: z.infer<typeof issuedSchema>): void {
+  slot.write({
     tokenId: issued.id,
     clientId: issued.client_id,
     clientSecret: issued.client_secret,
-    expiresAt: null,
-  };
-  slot.write(saved);
-  const token = await site.api.get(`${tokensPath(site)}/${issued.id}`, tokenSchema);
-  slot.write({ ...saved, expiresAt: token.expires_at ?? null });
-  return token;
+    expiresAt: issued.expires_at ?? null,
+  });
 }
 
 function isExpiring({ expires_at }: Token): boolean {

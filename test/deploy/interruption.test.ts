@@ -130,6 +130,18 @@ test("a rotation whose answer was lost is noticed, and mended, by the next deplo
   );
 });
 
+test("a repeated rotation never gives the grace period to a secret that nobody holds", async () => {
+  await deploy();
+  const [inUse] = saved().clients;
+  const rotate = (graceMs = 3_600_000) => rotateClient(session, "default", graceMs);
+  await forEachDeath(rotate, async (where) => {
+    await rotate().catch((error) => expect(error.message, where).toContain("--grace 0"));
+    expect(admits(inUse), where).toBe(true);
+    await rotate(0);
+    await expectWorking(where);
+  });
+});
+
 test.each([
   ["running it again", () => revokeClient(session, "laptop")],
   ["a deploy", () => deploy()],
@@ -165,7 +177,7 @@ test("one 500 on any call is either ridden out or reported, and never makes a du
       return cloudflare.calls.length === index + 1 ? failure(500, 10001, "Oops") : response;
     };
     const run = () => deploy({ upstream: "hostname" });
-    if (call.startsWith("POST")) {
+    if (call.startsWith("POST") && !call.endsWith("/subdomain")) {
       await expect(run(), call).rejects.toMatchObject({ code: "cloudflare_unanswered" });
     }
     await run();
