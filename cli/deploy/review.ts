@@ -40,7 +40,9 @@ async function askToProceed(): Promise<void> {
       "Nothing was changed, since there is no terminal to ask in. Add --yes to carry the plan out.",
     );
   }
-  const { confirm } = await import("@clack/prompts");
+  const { confirm, updateSettings } = await import("@clack/prompts");
+  // Ctrl-D closes the prompt's input, after which no answer would ever come.
+  updateSettings({ aliases: { "\u0004": "cancel" } });
   const message = "Carry this plan out?";
   const answer = await confirm({ message, initialValue: false, output: process.stderr });
   if (answer !== true) throw new BirdgateError("declined", "Nothing was changed.");

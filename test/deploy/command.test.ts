@@ -1,10 +1,13 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { rmSync } from "node:fs";
-import { beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, onTestFinished, test } from "vitest";
+import { shellWord } from "../../infra/shell.ts";
 import { statePath } from "../../infra/state.ts";
-import { cliJson, runCli, spawnCli } from "../support/cli.ts";
+import { BIN, cliJson, runCli, spawnCli } from "../support/cli.ts";
 import { HOSTNAME } from "../support/cloudflare/deployed.ts";
 import { OTHER_OWNER, OWNER, seedHome, tweet } from "../support/store.ts";
+import { until } from "../support/until.ts";
 import { EMAIL, holdings, useAccount } from "./support.ts";
 
 const { cloudflare, state, session, saved, admits } = await useAccount();
@@ -65,7 +68,7 @@ test("no command prints a secret, and destroy leaves the archive", async () => {
   expect(await json("search", "tweets", "hello")).toHaveLength(1);
 });
 
-test("a process killed as a secret is issued leaves a lock and a token that the next run takes up", async () => {
+test("a process killed as a secret is issued leaves a token that the next run takes up", async () => {
   const child = spawnCli(session.rootDir, ["deploy", HOSTNAME, "--yes"], cloudflare.env);
   const closed = once(child, "close");
   cloudflare.intercept = async (call, proceed) => {
@@ -95,4 +98,29 @@ test("a name from Cloudflare cannot drive the terminal", async () => {
   const { code, stderr } = await run("deploy", HOSTNAME, "--yes");
   expect(code).toBe(1);
   expect(stderr).toContain('"\ufffd[2JTheirs" covers');
+});
+
+test("Ctrl-D at the prompt declines the plan, and frees the lock", async () => {
+  const command = [process.execPath, BIN, "deploy", HOSTNAME];
+  // `script` gives the command a terminal. Its arguments differ between util-linux and BSD.
+  const args =
+    process.platform === "linux"
+      ? ["-qec", command.map(shellWord).join(" "), "/dev/null"]
+      : ["-q", "/dev/null", ...command];
+  const env = { ...cloudflare.env, PATH: process.env.PATH, BIRDCLAW_HOME: session.rootDir };
+  const child = spawn("script", args, { env });
+  const closed = once(child, "close");
+  onTestFinished(() => void child.kill());
+  let screen = "";
+  child.stdout.on("data", (chunk) => {
+    screen += chunk;
+  });
+  await until(() => screen.includes("○"));
+  expect((await run("deploy", HOSTNAME, "--yes")).stderr).toContain("Another birdgate command");
+
+  child.stdin.write("\u0004");
+  expect(await closed).toEqual([1, null]);
+  expect(screen).toContain("Nothing was changed.");
+  expect(cloudflare.writes()).toEqual([]);
+  expect(await json("deploy", HOSTNAME, "--yes")).toMatchObject({ applied: true });
 });
