@@ -29,6 +29,11 @@ export function note(message: string): void {
   process.stderr.write(`${printable(message)}\n`);
 }
 
+/** For a server, whose stdout is only a log: failing to write there must not end it. */
+export function ignoreStdoutFailures(): void {
+  process.stdout.removeAllListeners("error").on("error", () => {});
+}
+
 /** JSON that is also safe on a terminal: `stringify` leaves C1 controls and overrides raw. */
 export function toJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, null, indent).replace(

@@ -15,6 +15,8 @@ const toldToStop = new Promise((resolve) => {
 });
 // Ctrl-C reaches the whole process group, but `up` stops the tunnel first and then us.
 process.on("SIGINT", () => {});
+// The log goes to `up`. Without it, requests under way must still finish.
+process.stderr.on("error", () => {});
 
 function report(message: StartReport): void {
   if (process.connected) process.send?.(message);

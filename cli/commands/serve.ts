@@ -10,7 +10,7 @@ import { type McpSettings, requireMcpSettings } from "../../origin/mcp/settings.
 import { startOrigin } from "../../origin/server.ts";
 import { parseSyncInterval, startSyncSchedule } from "../../origin/sync/schedule.ts";
 import { wholeNumber } from "../options.ts";
-import { note, toJson, wantsJson } from "../output.ts";
+import { ignoreStdoutFailures, note, toJson, wantsJson } from "../output.ts";
 import { stopSignal } from "../signals.ts";
 
 const DEFAULT_HOST = "127.0.0.1";
@@ -59,6 +59,7 @@ async function serve({ host, port, syncEvery }: Options, json: boolean): Promise
   const mcp = requireMcpSettings(process.env);
   if (!isLoopbackListener(host)) allowNetwork(host, mcp);
 
+  ignoreStdoutFailures();
   const web = createWebApp({ home, env: process.env, host });
   const origin = await startOrigin({ home, host, port, mcp, web: web.fetch, log: note });
   const toldToStop = once(stopSignal(), "abort");

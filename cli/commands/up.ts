@@ -3,7 +3,7 @@ import { runUp } from "../../infra/run/up.ts";
 import { publicUrl } from "../../infra/state.ts";
 import { resolveHome } from "../../origin/home.ts";
 import { parseSyncInterval, startSyncSchedule } from "../../origin/sync/schedule.ts";
-import { note, toJson, wantsJson } from "../output.ts";
+import { ignoreStdoutFailures, note, toJson, wantsJson } from "../output.ts";
 import { stopSignal } from "../signals.ts";
 
 export function define(command: Command): void {
@@ -18,6 +18,7 @@ export function define(command: Command): void {
 }
 
 async function up(everyMs: number | undefined, json: boolean): Promise<void> {
+  ignoreStdoutFailures();
   const home = resolveHome();
   let wasReady = false;
   await runUp({

@@ -6,6 +6,7 @@ import { BirdgateError, errorCode, errorMessage } from "../../contract/errors.ts
 import { writePrivateFile } from "../private-file.ts";
 import type { Upstream } from "../state.ts";
 import { inherit } from "./environment.ts";
+import { killWithThisProcess } from "./watchdog.ts";
 
 const PROGRAM = "cloudflared";
 const OLDEST_FOR_VPC = { year: 2025, month: 7 };
@@ -71,6 +72,8 @@ export function spawnCloudflared(
     ["--metrics", `127.0.0.1:${context.metricsPort}`],
     // Debug logging would print each request's headers, the bearer among them.
     ["--loglevel", "warn"],
+    // By default, Cloudflare's side can ask it for memory profiles and metrics.
+    ["--management-diagnostics=false"],
     ["--grace-period", `${DRAIN_SECONDS}s`],
     // Over HTTP/2, to which it would fall back, the tunnel looks healthy and carries no VPC traffic.
     upstream === "vpc" ? ["--protocol", "quic"] : [],
@@ -80,6 +83,8 @@ export function spawnCloudflared(
     env: { ...inherit(context.env, NETWORK_SETTINGS), TUNNEL_TOKEN: token },
     stdio: ["ignore", "ignore", "pipe"],
   });
+  // Left running, it would deliver bearers to whatever took the origin's port next.
+  killWithThisProcess(child);
   createInterface({ input: child.stderr }).on("line", (line) =>
     context.say(`cloudflared: ${line.replaceAll(token, "[token]")}`),
   );

@@ -1,8 +1,13 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { closeSync, existsSync, openSync } from "node:fs";
 import { createServer } from "node:http";
-import { expect, onTestFinished, test } from "vitest";
-import { requireCloudflared } from "../../infra/run/cloudflared.ts";
-import { runCli, spawnCli } from "../support/cli.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { isConnected, requireCloudflared } from "../../infra/run/cloudflared.ts";
+import { readRunRecord } from "../../infra/run/record.ts";
+import { originEnvironment } from "../../infra/state.ts";
+import { BIN, runCli, spawnCli } from "../support/cli.ts";
 import { fakeCloudflared } from "../support/cloudflared.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { until } from "../support/until.ts";
@@ -45,11 +50,50 @@ test.each(["SIGINT", "SIGTERM", "SIGHUP"])(
   },
 );
 
-test("the origin does not outlive an `up` that is killed outright", async () => {
-  const { child, deployment, cloudflared } = await spawnUp();
-  onTestFinished(() => void process.kill(cloudflared.runs()[0].pid));
+test("neither program outlives an `up` that is killed outright", async () => {
+  const { child, home, deployment, cloudflared } = await spawnUp();
+  const { metricsPort } = readRunRecord(home);
+  const [{ pid }] = cloudflared.runs();
+  onTestFinished(() => void (isAlive(pid) && process.kill(pid)));
   child.kill("SIGKILL");
   await until(async () => (await originStatus(deployment)) === 0);
+  await vi.waitUntil(async () => !(await isConnected(metricsPort)), 20_000);
+});
+
+describe.each([
+  ["up", () => ["up"]],
+  ["serve", (port) => ["serve", "--port", `${port}`]],
+])("`%s` goes on serving", (_, args) => {
+  // /dev/full is Linux's. Elsewhere, a file opened for reading also fails every write.
+  const full = existsSync("/dev/full") ? ["/dev/full", "w"] : [BIN, "r"];
+
+  test.each(["closed", "full"])("when its output is %s", async (fault) => {
+    const { home, env, deployment } = await deployedMachine();
+    const output = fault === "full" ? openSync(...full) : "pipe";
+    const child = spawn(process.execPath, [BIN, ...args(deployment.port)], {
+      env: { ...env, ...originEnvironment(deployment), HOME: home, BIRDCLAW_HOME: home },
+      stdio: ["ignore", output, output],
+    });
+    const exited = once(child, "exit");
+    onTestFinished(() => void child.kill());
+    if (fault === "full") closeSync(output);
+    child.stdout?.destroy();
+    child.stderr?.destroy();
+
+    await until(async () => child.exitCode !== null || (await originStatus(deployment)) !== 0);
+    // Long enough for `up` to see the tunnel connect, and to say so.
+    for (let request = 0; request < 8; request++) {
+      expect(await originStatus(deployment)).toBe(403);
+      await sleep(200);
+    }
+    child.kill();
+    expect(await exited).toEqual([0, null]);
+  });
+});
+
+test("cloudflared's remote diagnostics are off", async () => {
+  const { cloudflared } = await spawnUp();
+  expect(cloudflared.runs()[0].args).toContain("--management-diagnostics=false");
 });
 
 test("a second `up` names the first, and leaves it running", async () => {
