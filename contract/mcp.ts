@@ -8,6 +8,26 @@ export const THREAD_TOOL = "get_tweet_thread";
 /** Carries the client's Access JWT past a second Access application, which overwrites its own. */
 export const ASSERTION_HEADER = "x-birdgate-assertion";
 
+/** Names the rule by which the origin refused a request, as its log does. The Worker passes it on. */
+export const ORIGIN_REFUSAL_HEADER = "x-birdgate-origin-refusal";
+
+export type OriginRefusal =
+  | "bearer"
+  | `access_${"missing" | "invalid" | "keys_unavailable" | "email"}`
+  | "peer"
+  | "host"
+  | "path"
+  | "origin"
+  | "concurrency"
+  | "rate"
+  | "deadline"
+  | "method"
+  | "media_type"
+  | "body_size"
+  | "body_missing"
+  | "json"
+  | "batch";
+
 /** The environment variables that configure the origin's `/mcp`. */
 export const MCP_ENV = {
   token: "BIRDCLAW_MCP_TOKEN",

@@ -1,4 +1,4 @@
-import { ASSERTION_HEADER, PRIVATE_HEADERS } from "../contract/mcp.ts";
+import { ASSERTION_HEADER, ORIGIN_REFUSAL_HEADER, PRIVATE_HEADERS } from "../contract/mcp.ts";
 import type { Caller, Guard } from "./gate.ts";
 import { refuse } from "./refuse.ts";
 import type { Upstream } from "./upstream.ts";
@@ -22,6 +22,7 @@ const RESPONSE_HEADERS = [
   "mcp-protocol-version",
   "retry-after",
   "www-authenticate",
+  ORIGIN_REFUSAL_HEADER,
 ];
 
 /** Cloudflare's own statuses for a tunnel that is connected but does not answer. */

@@ -1,11 +1,12 @@
 import type { Command } from "commander";
-import { type Report, runDoctor } from "../../infra/doctor/doctor.ts";
+import { buildBugReport } from "../../infra/doctor/bug-report.ts";
+import { type DoctorOptions, type Report, runDoctor } from "../../infra/doctor/doctor.ts";
 import type { Finding } from "../../infra/doctor/finding.ts";
 import { resolveHome } from "../../origin/home.ts";
 import { findAccount } from "../../origin/store/accounts.ts";
 import { withStore } from "../../origin/store/open.ts";
 import { countInView } from "../../origin/store/stats.ts";
-import { respond, wantsJson } from "../output.ts";
+import { note, respond, toJson, wantsJson } from "../output.ts";
 import { counted, paint, printableLine } from "../terminal.ts";
 
 const COLOURS = { pass: "green", warn: "yellow", fail: "red", skip: "dim" } as const;
@@ -13,30 +14,51 @@ const CHECK_WIDTH = 16;
 
 export function define(command: Command): void {
   command
+    .option("--report", "print what it asked and got, without secrets or names, for a bug report")
     .addHelpText(
       "after",
       "\nIt changes nothing, and exits with 1 if a check fails. With CLOUDFLARE_API_TOKEN set, it\n" +
         "also compares every resource on Cloudflare with what was deployed.",
     )
-    .action(async () => {
-      const { rootDir, dbPath } = resolveHome();
-      const report = await runDoctor({
-        rootDir,
-        env: process.env,
-        fetch,
-        readArchive: (accountId) =>
-          withStore(dbPath, "read", (store) => {
-            const account = findAccount(store, accountId);
-            return { ...account, posts: countInView(store, account, "all") };
-          }),
-        // Line by line, since a probe of a dead tunnel takes a while.
-        onFinding: wantsJson(command)
-          ? undefined
-          : (finding) => console.log(renderFinding(finding)),
-      });
-      respond(command, report, renderSummary);
-      if (!report.ok) process.exitCode = 1;
+    .action(async ({ report }: { report?: boolean }) => {
+      const { ok } = await (report ? printBugReport() : printChecks(command));
+      if (!ok) process.exitCode = 1;
     });
+}
+
+async function printChecks(command: Command): Promise<Report> {
+  const report = await runDoctor({
+    ...doctorOptions(),
+    // Line by line, since a probe of a dead tunnel takes a while.
+    onFinding: wantsJson(command) ? undefined : (finding) => console.log(renderFinding(finding)),
+  });
+  respond(command, report, renderSummary);
+  return report;
+}
+
+async function printBugReport() {
+  const report = await buildBugReport({
+    ...doctorOptions(),
+    onFinding: ({ status, check }) => note(`${status}  ${check}`),
+  });
+  process.stdout.write(`${toJson(report, 2)}\n`);
+  note("Secrets and names are left out. Read the report before you share it.");
+  return report;
+}
+
+function doctorOptions(): DoctorOptions {
+  const { rootDir, dbPath } = resolveHome();
+  return {
+    rootDir,
+    env: process.env,
+    fetch,
+    onWait: note,
+    readArchive: (accountId) =>
+      withStore(dbPath, "read", (store) => {
+        const account = findAccount(store, accountId);
+        return { ...account, posts: countInView(store, account, "all") };
+      }),
+  };
 }
 
 function renderFinding({ status, check, message, fix }: Finding): string {

@@ -34,6 +34,8 @@ function describe({ action, kind, name, reasons }: Change): string {
 const setting = z.string().nullish();
 const botsSchema = z.object({
   ai_bots_protection: setting,
+  ai_user: setting,
+  content_bots_protection: setting,
   fight_mode: z.boolean().nullish(),
   sbfm_definitely_automated: setting,
   sbfm_verified_bots: setting,
@@ -59,6 +61,15 @@ export async function checkBotSettings(
     bots.ai_bots_protection === "block" && {
       message: `"Block AI bots" is on for ${zoneName}, and gives claude.ai and ChatGPT a 403.`,
       fix: "Switch it off in the zone's security settings. Access already keeps crawlers from this hostname.",
+    },
+    bots.ai_user === "block" && {
+      message: `The bot policies of ${zoneName} block AI agents, such as claude.ai and ChatGPT.`,
+      fix: "Allow agents in the zone's security settings. The policies for search and training can stay.",
+    },
+    bots.content_bots_protection === "block" && {
+      message: `${zoneName} blocks content bots, and may take an MCP client for one.`,
+      fix: `Add a WAF rule that skips it for ${deployment.hostname}, or switch it off.`,
+      mayBeExempt: true,
     },
     bots.fight_mode === true && {
       message: `Bot Fight Mode is on for ${zoneName}, and may challenge any MCP client.`,

@@ -1,4 +1,5 @@
 /** Why a request that should have been served was not. */
+import { ORIGIN_REFUSAL_HEADER, type OriginRefusal } from "../../contract/mcp.ts";
 import { WORKER_REFUSAL_HEADER } from "../../contract/worker-bindings.ts";
 import { connectionAdvice } from "../run/cloudflared.ts";
 import type { Deployment } from "../state.ts";
@@ -106,32 +107,49 @@ function refusedByWorker({ headers, status, message }: Answer, deployment: Deplo
   }
 }
 
-function refusedByOrigin({ status, message }: Answer, deployment: Deployment): Diagnosis {
-  const remedies: [applies: boolean, fix: string][] = [
-    [
-      status === 401,
-      "It holds another bearer than the saved one. Restart `birdgate up`, and stop any other machine that runs this tunnel.",
-    ],
-    [
-      message.includes("Host header"),
+function refusedByOrigin({ headers, status, message }: Answer, deployment: Deployment): Diagnosis {
+  const slowDown = "Wait a minute, and look for a looping client.";
+  const remedies = {
+    bearer:
+      "It holds another bearer than the saved one. Restart `birdgate up`, and stop any other machine that runs this tunnel." +
+      (deployment.oauthEmails.length > 0
+        ? ` If it stays so, Managed OAuth removes the bearer. ${withoutOAuth(deployment)}`
+        : ""),
+    host:
       `The tunnel must deliver \`Host: ${deployment.hostname}\`, which the origin checks against DNS rebinding. ` +
-        `${redeploy(deployment)}; if it stays so, add \`--upstream hostname\`.`,
-    ],
-    [
-      message.includes("same machine"),
-      "cloudflared must share the origin's loopback, which a bridged container does not. Let `birdgate up` run it.",
-    ],
-    [status === 429, "Wait a minute, and look for a looping client."],
-    [
-      message.includes("Access"),
-      `Check this machine's clock, and that it reaches ${deployment.cloudflare.teamDomain}. Then restart \`birdgate up\`.`,
-    ],
-  ];
+      `${redeploy(deployment)}; if it stays so, add \`--upstream hostname\`.`,
+    peer: "cloudflared must share the origin's loopback, which a bridged container does not. Let `birdgate up` run it.",
+    rate: slowDown,
+    concurrency: slowDown,
+    access_missing: `The request did not come through birdgate's Worker. ${redeploy(deployment)}.`,
+    access_invalid:
+      "Check this machine's clock, which may be a minute out at most. Then restart `birdgate up`.",
+    access_keys_unavailable: `Check that this machine reaches ${deployment.cloudflare.teamDomain}.`,
+  } satisfies Partial<Record<OriginRefusal, string>>;
+  const reason = headers.get(ORIGIN_REFUSAL_HEADER);
+  const otherwise = reason
+    ? "The log of `birdgate up` has the reason."
+    : `The log of \`birdgate up\` has the reason. After an upgrade of birdgate, restart it, and: ${redeploy(deployment)}.`;
   return {
     layer: "origin",
     message: `The origin answered ${status}: ${message}`,
-    fix: remedies.find(([applies]) => applies)?.[1] ?? "The log of `birdgate up` has the reason.",
+    fix: Object.entries(remedies).find(([code]) => code === reason)?.[1] ?? otherwise,
   };
+}
+
+/** For a service token that Access admits alone, and refuses beside the bearer. */
+export function blockedByOAuth(deployment: Deployment): Diagnosis {
+  return {
+    layer: "oauth",
+    message:
+      "Access admits the service token alone, and refuses it beside the bearer. Managed OAuth " +
+      "takes the bearer for an OAuth token, which stops every service-token client.",
+    fix: withoutOAuth(deployment),
+  };
+}
+
+function withoutOAuth(deployment: Deployment): string {
+  return `${redeploy(deployment)} with --no-oauth, and give claude.ai and ChatGPT a second deployment.`;
 }
 
 function answeredByOther({ status, body }: Answer, deployment: Deployment): Diagnosis {

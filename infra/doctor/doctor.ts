@@ -1,5 +1,6 @@
 import { errorMessage } from "../../contract/errors.ts";
 import { connectCloudflare } from "../cloudflare/api.ts";
+import type { TransportOptions } from "../cloudflare/transport.ts";
 import { surveyDeployment } from "../deploy/survey.ts";
 import { type CompleteDeployment, requireDeployment } from "../state.ts";
 import { checkBotSettings, checkDrift } from "./account.ts";
@@ -24,7 +25,11 @@ export interface DoctorOptions {
   readArchive: ReadArchive;
   /** Carries every probe of the origin and the hostname. */
   fetch: Fetch;
+  /** Carries the calls to Cloudflare's API. */
+  apiFetch?: TransportOptions["fetch"];
   now?: number;
+  onDeployment?(deployment: CompleteDeployment): void;
+  onWait?(message: string): void;
   onFinding?(finding: Finding): void;
 }
 
@@ -61,6 +66,7 @@ async function* walk(options: DoctorOptions): Steps {
     const message = errorMessage(error);
     return yield ["deployment", { status: "fail", layer: "deployment", message }];
   }
+  options.onDeployment?.(deployment);
   yield [
     "deployment",
     pass("deployment", `${deployment.hostname} is saved (upstream: ${deployment.upstream}).`),
@@ -69,7 +75,7 @@ async function* walk(options: DoctorOptions): Steps {
   yield ["origin", await checkOrigin(deployment, rootDir, fetch)];
   yield ["cloudflared", await checkCloudflared(deployment, rootDir, env)];
 
-  const account = await askCloudflare(deployment, env);
+  const account = await askCloudflare(deployment, options);
   const tokens: TokenStatus[] = account.clients ?? deployment.clients;
   yield ["expiry", checkExpiry(deployment, tokens, now)];
   yield ["drift", account.drift];
@@ -82,7 +88,7 @@ async function* walk(options: DoctorOptions): Steps {
 
 async function askCloudflare(
   deployment: CompleteDeployment,
-  env: NodeJS.ProcessEnv,
+  { env, apiFetch, onWait }: DoctorOptions,
 ): Promise<{ drift: Verdict[]; bots: Verdict[]; clients?: TokenStatus[] }> {
   if (!env.CLOUDFLARE_API_TOKEN?.trim()) {
     const needsToken = (what: string) => `Set CLOUDFLARE_API_TOKEN to ${what}.`;
@@ -92,7 +98,7 @@ async function askCloudflare(
     };
   }
   try {
-    const api = connectCloudflare(env);
+    const api = connectCloudflare(env, { fetch: apiFetch, onWait });
     const survey = await surveyDeployment(api, deployment);
     const bots = await checkBotSettings(api, deployment);
     return { drift: checkDrift(survey, deployment), bots, clients: survey.clients };

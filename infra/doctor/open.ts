@@ -8,8 +8,8 @@ import { VERSION } from "../../contract/version.ts";
 import { type Credentials, requestHeaders, serviceTokenHeaders } from "../clients/credentials.ts";
 import { publicUrl } from "../state.ts";
 import type { Target } from "./closed.ts";
-import { diagnose } from "./diagnose.ts";
-import { fail, pass, skip, type Verdict } from "./finding.ts";
+import { blockedByOAuth, diagnose } from "./diagnose.ts";
+import { type Diagnosis, fail, pass, skip, type Verdict, warn } from "./finding.ts";
 import {
   type Answer,
   type Fetch,
@@ -29,10 +29,11 @@ const resultSchema = z.object({
 });
 
 export async function checkToolCall(
-  { deployment, fetch }: Target,
+  target: Target,
   name: string,
   credentials: Credentials,
 ): Promise<Verdict> {
+  const { deployment, fetch } = target;
   const failures: Answer[] = [];
   const client = new Client({ name: "birdgate-doctor", version: VERSION });
   const transport = new StreamableHTTPClientTransport(new URL(publicUrl(deployment)), {
@@ -57,7 +58,7 @@ export async function checkToolCall(
     });
   } catch (error) {
     const diagnosis = failures[0]
-      ? diagnose(failures[0], deployment)
+      ? await diagnoseCall(failures[0], target, credentials)
       : {
           layer: "origin" as const,
           message: `The MCP exchange failed: ${errorMessage(error)}`,
@@ -67,6 +68,18 @@ export async function checkToolCall(
   } finally {
     await client.close();
   }
+}
+
+async function diagnoseCall(
+  failure: Answer,
+  { deployment, fetch }: Target,
+  credentials: Credentials,
+): Promise<Diagnosis> {
+  if (failure.from === "access" && deployment.oauthEmails.length > 0) {
+    const { from } = await probe(fetch, publicUrl(deployment), serviceTokenHeaders(credentials));
+    if (from === "worker" || from === "origin") return blockedByOAuth(deployment);
+  }
+  return diagnose(failure, deployment);
 }
 
 /** The SDK's errors drop the headers that tell one layer from another, so failures are kept here. */
@@ -124,9 +137,10 @@ export async function checkAiAgents(
   }
   if (blocked.length === 0)
     return pass("bots", `Requests that name ${AI_AGENTS.join(" or ")} get through from here.`);
-  return fail({
+  // The hosted clients come in only through OAuth.
+  return (deployment.oauthEmails.length > 0 ? fail : warn)({
     layer: "bots",
     message: `Cloudflare blocks requests that name ${blocked.join(" or ")}, and lets the same request through without.`,
-    fix: 'Allow it under AI Crawl Control, and switch off "Block AI bots": they are separate settings of the zone.',
+    fix: "Allow it under AI Crawl Control, and stop blocking AI agents in the bot policies: they are separate settings of the zone.",
   });
 }

@@ -1,6 +1,11 @@
 import type { HttpBindings } from "@hono/node-server";
 import type { Context, MiddlewareHandler } from "hono";
-import { type RefusalOptions, refusal } from "../../contract/mcp.ts";
+import {
+  ORIGIN_REFUSAL_HEADER,
+  type OriginRefusal,
+  type RefusalOptions,
+  refusal,
+} from "../../contract/mcp.ts";
 import type { RequestFacts } from "../http/request-log.ts";
 
 export interface McpEnv {
@@ -16,14 +21,15 @@ export interface McpEnv {
 
 export type Guard = MiddlewareHandler<McpEnv>;
 
-/** `reason` names the rule for the log, and `message` tells the client what to change. */
+/** `reason` names the rule for the log and `doctor`, and `message` tells the client what to change. */
 export function refuse(
   c: Context<McpEnv>,
-  reason: string,
+  reason: OriginRefusal,
   status: number,
   message: string,
   options?: RefusalOptions,
 ): Response {
   c.env.facts.reason ??= reason;
-  return refusal(status, message, options);
+  const headers = { [ORIGIN_REFUSAL_HEADER]: reason, ...options?.headers };
+  return refusal(status, message, { ...options, headers });
 }

@@ -111,6 +111,8 @@ describe("service tokens", () => {
 describe("the zone's bot settings", () => {
   test.each([
     [{ ai_bots_protection: "block" }, /Block AI bots/],
+    [{ ai_user: "block" }, /AI agents/],
+    [{ content_bots_protection: "block" }, /content bots/],
     [{ fight_mode: true }, /Bot Fight Mode is on/],
     [{ sbfm_definitely_automated: "managed_challenge" }, /Super Bot Fight Mode/],
     [{ sbfm_verified_bots: "block" }, /Super Bot Fight Mode/],

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { ACCESS_JWT_HEADER } from "../../contract/access.ts";
-import { ASSERTION_HEADER } from "../../contract/mcp.ts";
+import { ASSERTION_HEADER, ORIGIN_REFUSAL_HEADER, refusal } from "../../contract/mcp.ts";
 import { startEdge } from "../../infra/rehearsal/edge.ts";
 import { freePort } from "../../infra/run/free-port.ts";
 import { HOSTNAME } from "../support/cloudflare/deployed.ts";
@@ -96,6 +96,8 @@ describe("before Access", () => {
       headers.get("user-agent").includes("Claude-User") && page(403);
     const report = await world.doctor({ intercept });
     expect(statuses(report)).toMatchObject({ "bot-settings": "pass", "tool-call": "pass" });
+    // With OAuth off, no hosted client can log in anyway.
+    expect([report.ok, statuses(report)["ai-agents"]]).toEqual([true, "warn"]);
     expect(said(report, "ai-agents")).toMatch(/^bots: .*name Claude-User, .*AI Crawl Control/);
   });
 });
@@ -173,6 +175,13 @@ describe("a tool call that fails is traced to its layer", () => {
     const report = await world.doctor({ intercept });
     expect(said(report, "tool-call")).toMatch(expected);
     expect(said(report, "other-paths")).toContain("something other than the Worker");
+  });
+
+  test("the origin's reason code decides, and not its wording", async () => {
+    const headers = { [ORIGIN_REFUSAL_HEADER]: "peer" };
+    const intercept = (request) =>
+      hasToken(request) && refusal(403, "Access: the Host header.", { headers });
+    expect(await toolCall({ intercept })).toContain("bridged container");
   });
 
   test("the hostname serves another account than the pinned one", async () => {

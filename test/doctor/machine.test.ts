@@ -70,6 +70,12 @@ describe("the command", () => {
     }
   });
 
+  test("--report prints JSON alone on stdout, without the hostname", async () => {
+    const { code, stdout } = await doctor(world.home, "--report");
+    expect([code, JSON.parse(stdout).ok]).toEqual([0, true]);
+    expect(stdout).not.toContain(world.deployment.hostname);
+  });
+
   test("names a missing database as the first broken layer, though later ones are broken too", async () => {
     const { code, stdout } = await doctor(world.homeWith({}));
     expect(code).toBe(1);

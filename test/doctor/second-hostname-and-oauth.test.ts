@@ -8,10 +8,11 @@ const world = useWorld({ upstream: "hostname", oauthEmails: ["owner@example.com"
 const RESOURCE_PATH = "/.well-known/cloudflare-access-protected-resource/mcp";
 
 /** What the Access stand-in does not play: OAuth discovery, and the second hostname's front. */
-function doctor({ challenge, resource, server, second = () => page(401) } = {}) {
+function doctor({ challenge, resource, server, front, second = () => page(401) } = {}) {
   const team = `https://${world.state.teamDomain}`;
   function intercept(request) {
     const { hostname, pathname } = new URL(request.url);
+    if (front?.(request)) return front(request);
     if (hostname === originHostname(world.deployment)) return second(request);
     if (pathname === RESOURCE_PATH) {
       const metadata = { resource: `https://${HOSTNAME}/mcp`, authorization_servers: [team] };
@@ -99,8 +100,23 @@ describe("OAuth", () => {
     expect(said(await doctor(), "drift")).toContain("redirect URIs");
   });
 
-  test("the AI-bot block is a failure, since it stops the hosted clients", async () => {
-    world.state.botManagement.ai_bots_protection = "block";
-    expect((await doctor()).firstBroken).toMatchObject({ layer: "bots", check: "bot-settings" });
+  test.each(["ai_bots_protection", "ai_user"])(
+    "%s on block is a failure, since it stops the hosted clients",
+    async (setting) => {
+      world.state.botManagement[setting] = "block";
+      expect((await doctor()).firstBroken).toMatchObject({ layer: "bots", check: "bot-settings" });
+    },
+  );
+
+  test("so is a block of Claude-User", async () => {
+    const front = ({ headers }) => headers.get("user-agent").includes("Claude-User") && page(403);
+    expect((await doctor({ front })).firstBroken).toMatchObject({ check: "ai-agents" });
+  });
+
+  test("Access takes the bearer of a service-token client for an OAuth token", async () => {
+    const front = ({ headers }) => headers.has("authorization") && page(401);
+    const report = await doctor({ front });
+    expect(report.firstBroken).toMatchObject({ layer: "oauth", check: "tool-call" });
+    expect(report.firstBroken.fix).toContain("--no-oauth");
   });
 });

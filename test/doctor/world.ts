@@ -83,9 +83,9 @@ export function useWorld(request = {}) {
   };
 
   /** `intercept(request)` may answer a probe of a public hostname in Cloudflare's place. */
-  world.doctor = ({ intercept, ...options } = {}) => {
+  world.doctor = ({ intercept, run = runDoctor, ...options } = {}) => {
     const onward = loopbackFetch(world.hosts);
-    return runDoctor({
+    return run({
       rootDir: world.home,
       env: { PATH: world.cloudflared.folder, ...world.cloudflare.env },
       readArchive: async () => ({ handle: OWNER.handle, isDemo: false, posts: 1 }),
