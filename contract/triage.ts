@@ -16,6 +16,11 @@ export const SYNC_MODES = ["auto", "xurl", "bird"] as const;
 export type SyncMode = (typeof SYNC_MODES)[number];
 export type SyncProgram = Exclude<SyncMode, "auto">;
 
+/** What to ask X for along with a page: its items' authors, the posts that they refer to, or both. */
+export const SYNC_EXPANSIONS = ["all", "authors", "posts", "none"] as const;
+export type SyncExpansion = (typeof SYNC_EXPANSIONS)[number];
+export const SYNC_EXPAND_ENV = "BIRDGATE_SYNC_EXPAND";
+
 export const INBOX_KINDS = ["mixed", "mentions", "dms"] as const;
 export type InboxKind = (typeof INBOX_KINDS)[number];
 
@@ -39,7 +44,15 @@ export interface SyncCounts {
   added: number;
   /** Parents, quoted posts and originals of reposts that came along. */
   related: number;
+  /** Authors and other people that came along, counted once for each page. */
+  profiles: number;
   pages: number;
+}
+
+/** An estimate of what X bills, in US dollars. */
+export interface SyncCost {
+  minUsd: number;
+  maxUsd: number;
 }
 
 export interface CollectionSync extends SyncCounts {
@@ -57,6 +70,7 @@ export interface SyncReport extends SyncCounts {
   /** With its `@`. */
   accountHandle: string;
   partial: boolean;
+  cost: SyncCost;
   collections: CollectionSync[];
   warnings: string[];
 }

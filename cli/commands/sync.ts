@@ -3,11 +3,15 @@ import { BirdgateError } from "../../contract/errors.ts";
 import {
   type CollectionSync,
   SYNC_COLLECTIONS,
+  SYNC_EXPAND_ENV,
+  SYNC_EXPANSIONS,
   SYNC_MODES,
+  type SyncExpansion,
   type SyncMode,
   type SyncReport,
 } from "../../contract/triage.ts";
 import { resolveHome } from "../../origin/home.ts";
+import { describeCost } from "../../origin/sync/cost.ts";
 import { sync } from "../../origin/sync/sync.ts";
 import { accountOption, wholeNumber } from "../options.ts";
 import { note, reportFailure, respond, wantsJson } from "../output.ts";
@@ -21,6 +25,7 @@ const STOP_GRACE_MS = 10_000;
 
 interface Flags {
   mode: SyncMode;
+  expand: SyncExpansion;
   limit: number;
   maxPages: number;
   all?: boolean;
@@ -50,13 +55,19 @@ export function define(command: Command): void {
       `keep up, but go no further back than a first run's ${FIRST_RUN_ITEMS} items`,
     )
     .option("--limit <n>", "posts on a page", wholeNumber(1, MAX_PAGE_SIZE), MAX_PAGE_SIZE)
+    .addOption(
+      new Option("--expand <what>", "also fetch authors, and parent, quoted and reposted posts")
+        .choices(SYNC_EXPANSIONS)
+        .default("all")
+        .env(SYNC_EXPAND_ENV),
+    )
     .addOption(accountOption())
     // Scripts written for birdclaw pass these to ask for what we always do.
     .addOption(new Option("--refresh").hideHelp())
     .addOption(new Option("--early-stop").hideHelp())
     .addHelpText(
       "after",
-      "\nX bills for each post that it returns. A run that stops early goes on from there the next time.",
+      "\nX bills for each post that it returns, and may bill for what --expand adds.\nA run that stops early goes on from there the next time.",
     )
     .action(async (kind: SyncReport["kind"], flags: Flags) => {
       const signal = stopAfterPage(command);
@@ -65,6 +76,7 @@ export function define(command: Command): void {
         kind,
         mode: flags.mode,
         account: flags.account,
+        expand: flags.expand,
         pageSize: flags.limit,
         maxPages: isUnbounded ? Number.POSITIVE_INFINITY : flags.maxPages,
         maxHistory: flags.backfill ? Number.POSITIVE_INFINITY : FIRST_RUN_ITEMS,
@@ -103,13 +115,20 @@ function render(report: SyncReport, { backfill }: Flags): string {
   const advice = backfill
     ? "Run it again to go on, or add --all to fetch the rest at once."
     : "Without --no-backfill, --all fetches the rest.";
+  const extras = [
+    report.related > 0 && counted(report.related, "related post"),
+    report.profiles > 0 && counted(report.profiles, "profile"),
+  ].filter(Boolean);
+  const isBilled = report.cost.maxUsd > 0;
   return [
     `Synced ${printableLine(report.accountHandle)} through ${report.source}.`,
     ...report.collections.map(
       (each) => `  ${describe(each)}${each.partial ? ", more to come" : ""}`,
     ),
-    report.related > 0 && `${counted(report.related, "related post")} came along.`,
     report.partial && advice,
+    extras.length > 0 &&
+      `${extras.join(" and ")} came along.${isBilled ? " --expand none leaves them out." : ""}`,
+    ...describeCost(report.cost),
   ]
     .filter(Boolean)
     .join("\n");

@@ -4,12 +4,19 @@ import { delimiter, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { BirdgateError } from "../../contract/errors.ts";
 import { MCP_ENV } from "../../contract/mcp.ts";
+import { SYNC_EXPAND_ENV } from "../../contract/triage.ts";
 import type { Service, Unit } from "./definition.ts";
 import { launchdAgent } from "./launchd.ts";
 import { systemdUnit } from "./systemd.ts";
 
 /** Taken from the installing shell, when set. None is a secret. */
-const CARRIED_SETTINGS = [MCP_ENV.strictLimits, MCP_ENV.rateBurst, MCP_ENV.ratePerSecond, "TZ"];
+const CARRIED_SETTINGS = [
+  MCP_ENV.strictLimits,
+  MCP_ENV.rateBurst,
+  MCP_ENV.ratePerSecond,
+  SYNC_EXPAND_ENV,
+  "TZ",
+];
 
 export interface Machine {
   platform: NodeJS.Platform;

@@ -9,6 +9,9 @@ import { brief, type Outcome, type Program, runProgram } from "./program.ts";
 /** One call can be many requests, since bird pages by itself. */
 const CALL_TIMEOUT_MS = 300_000;
 
+/** bird's lists hold promoted posts and the earlier parts of conversations, which can be of any age. */
+const MAX_OUT_OF_ORDER = 9;
+
 const COMMANDS: Record<SyncCollection, (handle: string) => string[]> = {
   timeline: () => ["home", "--following"],
   mentions: () => ["mentions"],
@@ -56,14 +59,19 @@ export function createBirdClient(bird: Program): Client {
     feed: (collection, user) => ({
       minSize: 1,
       maxSize: 100,
-      // bird cannot resume a list, so the token is a depth, and each page reads twice as deep.
+      // bird cannot resume every list, so the token is a depth, and each page reads twice as deep.
       async read({ size, token }) {
         const depth = Number(token ?? 0);
         const count = depth + Math.max(depth, size);
         const args = [...COMMANDS[collection](user.handle), "-n", String(count)];
         const contents = await read(collection, args);
         const isFull = contents.ids.length + contents.unreadable >= count;
-        return { ...contents, fromTop: true, nextToken: isFull ? String(count) : undefined };
+        return {
+          ...contents,
+          fromTop: true,
+          nextToken: isFull ? String(count) : undefined,
+          outOfOrder: collection === "dms" ? 0 : MAX_OUT_OF_ORDER,
+        };
       },
     }),
   };
@@ -84,6 +92,11 @@ function escapeControls(json: string): string {
 }
 
 function failureOf({ stderr }: Pick<Outcome, "stderr">): BirdgateError {
+  const [, missing] = /unknown command '(\w+)'/.exec(stderr) ?? [];
+  if (missing) {
+    const message = `This bird has no \`${missing}\` command. Only xurl can fetch that.`;
+    return new BirdgateError("unsupported", message);
+  }
   // The lines before the last say where bird looked for cookies.
   const reason = stderr.trim().split("\n").at(-1) ?? "";
   if (/\b429\b|rate limit/i.test(reason)) {

@@ -1,12 +1,12 @@
 /** What sync needs of xurl or bird. */
-import type { SyncCollection, SyncProgram } from "../../contract/triage.ts";
+import type { SyncCollection, SyncExpansion, SyncProgram } from "../../contract/triage.ts";
 import type { ProfileRecord, StoreRecord } from "../store/records.ts";
 
 export interface Client {
   program: SyncProgram;
   /** Who X says is signed in. */
   whoami(): Promise<ProfileRecord>;
-  feed(collection: SyncCollection, user: ProfileRecord): Feed;
+  feed(collection: SyncCollection, user: ProfileRecord, expand: SyncExpansion): Feed;
 }
 
 /** One collection, newest first. */
@@ -46,6 +46,12 @@ export interface Page extends Contents {
   fromTop: boolean;
   /** Absent on the last page. */
   nextToken?: string;
+  /** How many items in a row can be older than their place in the feed suggests. */
+  outOfOrder?: number;
+  /** The errors that X sent beside the items, in its words. */
+  errors?: string[];
+  /** One of the errors may have cost the page some items, or its token. */
+  isDamaged?: boolean;
 }
 
 /** Between two people, a conversation's id is both of theirs. A group has an id of its own. */

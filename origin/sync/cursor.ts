@@ -9,6 +9,9 @@ import type { Page, PageRequest } from "./client.ts";
 /** Liking an old post again moves it above new ones, so one known post is not yet the end. */
 const KNOWN_IN_A_ROW_TO_STOP = 3;
 
+/** X may never send some page whole, and each try is paid for. */
+const MAX_TRIES_OF_A_PAGE = 3;
+
 const id = z.string().regex(/^\d+$/);
 
 const gapSchema = z.object({
@@ -18,6 +21,10 @@ const gapSchema = z.object({
   lastId: id.optional(),
   read: z.number(),
   knownInARow: z.number(),
+  /** How often the next page has come damaged. */
+  tries: z.number().optional(),
+  /** Items that damaged pages added. Meeting them again does not mean that the gap has ended. */
+  addedEarly: z.array(id).optional(),
   resume: z
     .object({
       program: z.string(),
@@ -30,7 +37,12 @@ const gapSchema = z.object({
     .optional(),
 });
 
-const cursorSchema = z.object({ newestId: id.optional(), gaps: z.array(gapSchema) });
+const cursorSchema = z.object({
+  newestId: id.optional(),
+  gaps: z.array(gapSchema),
+  /** Set if the rate limit ended the last run: the pages of history due before the top's turn. */
+  backlogTurns: z.number().optional(),
+});
 
 export type Gap = z.infer<typeof gapSchema>;
 export type Cursor = z.infer<typeof cursorSchema>;
@@ -66,6 +78,7 @@ export function nextRequest(gap: Gap, program: SyncProgram, size: number): PageR
 }
 
 export interface Step {
+  gap: Gap;
   collection: SyncCollection;
   program: SyncProgram;
   request: PageRequest;
@@ -74,19 +87,27 @@ export interface Step {
   added: ReadonlySet<string>;
 }
 
-/** The cursor after a page of its first gap. */
+/** The cursor after a page of one of its gaps. */
 export function advance(cursor: Cursor, step: Step): Cursor {
-  const [gap, ...older] = cursor.gaps;
-  const rest = gap && narrow(gap, step);
-  const newestId = step.page.ids.reduce(larger, cursor.newestId);
-  return { newestId, gaps: rest ? [rest, ...older] : older };
+  return {
+    newestId: step.page.ids.reduce(larger, cursor.newestId),
+    gaps: cursor.gaps.flatMap((gap) => (gap === step.gap ? (narrow(step) ?? []) : gap)),
+  };
 }
 
-function narrow(gap: Gap, step: Step): Gap | undefined {
-  const { collection, program, request, page, added } = step;
+/** Whether the next run must ask for this page again. Only a token can lead past a damaged one. */
+export function needsRetry({ tries = 0 }: Gap, { isDamaged = false, nextToken }: Page): boolean {
+  return isDamaged && (nextToken === undefined || tries + 1 < MAX_TRIES_OF_A_PAGE);
+}
+
+/** What is left of the gap, if anything. */
+function narrow(step: Step): Gap | undefined {
+  const { gap, collection, program, request, page } = step;
+  const added = new Set([...(gap.addedEarly ?? []), ...step.added]);
+  if (needsRetry(gap, page)) return { ...gap, tries: (gap.tries ?? 0) + 1, addedEarly: [...added] };
   if (page.nextToken === undefined) return undefined;
 
-  const unread = itemsBelow(gap, step);
+  const unread = isInIdOrder(collection) ? passedById(gap, page) : passedByPlace(gap, page);
   const lastId = unread?.at(-1) ?? gap.lastId;
   const knownInARow = (unread ?? []).reduce(
     (count, id) => (added.has(id) ? 0 : count + 1),
@@ -102,17 +123,28 @@ function narrow(gap: Gap, step: Step): Gap | undefined {
     lastId,
     read: gap.read + (unread?.length ?? 0),
     knownInARow,
+    addedEarly: gap.addedEarly?.filter((id) => !unread?.includes(id)),
     resume: { program, token: page.nextToken, untilId: request.untilId, isSeeking: !unread },
   };
 }
 
+/**
+ * The gap's items that the page has passed, newest first. Its last few may be out of order, so it
+ * has only surely got as far as the newest of them.
+ */
+function passedById({ lastId }: Gap, { ids, outOfOrder = 0 }: Page): string[] {
+  if (ids.length <= outOfOrder) return [];
+  const reachedId = ids.slice(-outOfOrder - 1).reduce(larger, undefined);
+  return ids
+    .filter((id) => isAtMost(reachedId, id) && !isAtMost(lastId, id))
+    .sort((a, b) => Number(BigInt(b) - BigInt(a)));
+}
+
 /** The page's items that lie in the gap, or undefined if it cannot be shown to reach the gap. */
-function itemsBelow({ lastId, resume }: Gap, { collection, page }: Step): string[] | undefined {
-  if (lastId === undefined) return page.ids;
-  if (isInIdOrder(collection)) return page.ids.filter((id) => !isAtMost(lastId, id));
-  if (!page.fromTop && !resume?.isSeeking) return page.ids;
-  const position = page.ids.indexOf(lastId);
-  return position < 0 ? undefined : page.ids.slice(position + 1);
+function passedByPlace({ lastId, resume }: Gap, { ids, fromTop }: Page): string[] | undefined {
+  if (lastId === undefined || (!fromTop && !resume?.isSeeking)) return ids;
+  const position = ids.indexOf(lastId);
+  return position < 0 ? undefined : ids.slice(position + 1);
 }
 
 function isAtMost(id: string | undefined, limit: string | undefined): boolean {

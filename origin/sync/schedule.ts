@@ -3,6 +3,7 @@ import { BirdgateError, errorMessage } from "../../contract/errors.ts";
 import type { SyncReport } from "../../contract/triage.ts";
 import { runCli } from "../api/run-cli.ts";
 import type { Home } from "../home.ts";
+import { describeCost } from "./cost.ts";
 
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 };
 /** X allows 15 DM requests in 15 minutes, and every run costs a little. */
@@ -68,13 +69,15 @@ async function syncOnce(
 ) {
   const args = ["sync", "all", "--no-backfill", ...(account ? [`--account=${account}`] : [])];
   try {
-    const { count, added, partial, warnings } = await runCli<SyncReport>(args, {
+    const { count, added, partial, cost, warnings } = await runCli<SyncReport>(args, {
       env: { ...env, BIRDCLAW_HOME: home.rootDir },
       deadlineMs: RUN_DEADLINE_MS,
       signal,
     });
     const rest = partial ? ["X has more, which `birdgate sync all --all` would buy."] : [];
-    return [`Sync read ${count}, ${added} new.`, ...rest, ...warnings].join(" ");
+    return [`Sync read ${count}, ${added} new.`, ...describeCost(cost), ...rest, ...warnings].join(
+      " ",
+    );
   } catch (error) {
     return `Sync failed: ${errorMessage(error).replaceAll("\n", " ")}`;
   }

@@ -3,9 +3,10 @@ import type { Transport } from "../../contract/triage.ts";
 import { findProgram, type Program } from "./program.ts";
 import { listLogins } from "./xurl-logins.ts";
 
-export const INSTALL_XURL =
-  "Install xurl (https://github.com/xdevplatform/xurl), then sign in with `xurl auth oauth2`.";
-export const XURL_SIGNED_OUT = "xurl is not signed in. Run `xurl auth oauth2`.";
+const SET_UP_XURL =
+  "register your X app with `xurl auth apps add`, and sign in with `xurl auth oauth2` (add --headless if there is no browser). docs/sync.md has the steps.";
+export const INSTALL_XURL = `Install xurl (https://github.com/xdevplatform/xurl), ${SET_UP_XURL}`;
+export const XURL_SIGNED_OUT = `xurl is not signed in. To set it up, ${SET_UP_XURL}`;
 
 /** What sync would use. It asks X nothing, and starts no process unless xurl is on PATH. */
 export async function transportStatus(env: NodeJS.ProcessEnv): Promise<Transport> {

@@ -4,6 +4,7 @@ import {
   SYNC_COLLECTIONS,
   type SyncCollection,
   type SyncCounts,
+  type SyncExpansion,
   type SyncMode,
   type SyncReport,
 } from "../../contract/triage.ts";
@@ -11,15 +12,32 @@ import type { Home } from "../home.ts";
 import { withStore } from "../store/open.ts";
 import { withSyncLock } from "../store/sync-lock.ts";
 import { write } from "../store/writer.ts";
+import { describeCost, estimateCost } from "./cost.ts";
 import { findPrograms, signIn } from "./sign-in.ts";
-import { type Run, walk } from "./walk.ts";
+import { type PageReport, type Run, walk } from "./walk.ts";
 
-/** Failures of one endpoint, after which `sync all` can still read the others. */
-const LOCAL_FAILURES = new Set(["rate_limited", "forbidden", "only_errors", "request_refused"]);
+/** Failures that may be one endpoint's or one moment's, after which `sync all` reads the rest. */
+const LOCAL_FAILURES = new Set([
+  "rate_limited",
+  "forbidden",
+  "signed_out",
+  "only_errors",
+  "request_refused",
+  "x_unavailable",
+  "bad_output",
+  "transport_failed",
+]);
+
+const DAMAGE_ADVICE = {
+  retried: "What came is stored, and the next sync asks for that page again.",
+  passed: "It has failed each time, so the sync went on. Some of its items may be missing.",
+};
 
 export interface SyncOptions extends Pick<Run, "pageSize" | "maxPages" | "maxHistory" | "signal"> {
   kind: SyncCollection | "all";
   mode: SyncMode;
+  /** By default `all`. */
+  expand?: SyncExpansion;
   /** An id or a handle. */
   account?: string;
   env: NodeJS.ProcessEnv;
@@ -33,7 +51,8 @@ export async function sync(home: Home, options: SyncOptions): Promise<SyncReport
     const { client, user } = await signIn(store, programs, options.account);
     return withSyncLock(store, user, async () => {
       const account = await write(store, (writer) => writer.account(user));
-      return syncCollections({ ...options, store, account, client, user }, options);
+      const { expand = "all" } = options;
+      return syncCollections({ ...options, expand, store, account, client, user }, options);
     });
   });
 }
@@ -41,34 +60,43 @@ export async function sync(home: Home, options: SyncOptions): Promise<SyncReport
 async function syncCollections(run: Run, { kind, onProgress }: SyncOptions): Promise<SyncReport> {
   const collections: CollectionSync[] = [];
   const failures: { collection: SyncCollection; error: unknown }[] = [];
-  let unreadable = 0;
+  const warnings: string[] = [];
 
   for (const collection of kind === "all" ? SYNC_COLLECTIONS : [kind]) {
+    const pages: PageReport[] = [];
     const progress: CollectionSync = { kind: collection, ...total([]), partial: false };
     collections.push(progress);
     try {
       for await (const page of walk(run, collection)) {
+        pages.push(page);
         Object.assign(progress, total([progress, { ...page, pages: 1 }]), {
           partial: page.partial,
         });
-        unreadable += page.unreadable;
         onProgress?.(progress);
       }
     } catch (error) {
+      const code = errorCode(error) ?? "";
+      if (code === "unsupported" && kind === "all") {
+        warnings.push(`${collection}: Skipped. ${errorMessage(error)}`);
+        continue;
+      }
       failures.push({ collection, error });
-      if (!LOCAL_FAILURES.has(errorCode(error) ?? "")) break;
+      if (!LOCAL_FAILURES.has(code)) break;
+    } finally {
+      warnings.push(...warningsOf(pages).map((warning) => `${collection}: ${warning}`));
     }
   }
 
   const counts = total(collections);
+  const cost = run.client.program === "xurl" ? estimateCost(collections) : { minUsd: 0, maxUsd: 0 };
   const last = failures.at(-1);
   if (last) {
     const reasons = failures.map(
       ({ collection, error }) => `${collection}: ${errorMessage(error)}`,
     );
     const kept = `Read and stored: ${counts.count} (${counts.added} new). The next sync goes on from there.`;
-    const code = errorCode(last.error) ?? "unexpected";
-    throw new BirdgateError(code, [...reasons, kept].join("\n"), { cause: last.error });
+    const message = [...reasons, ...warnings, kept, ...describeCost(cost)].join("\n");
+    throw new BirdgateError(errorCode(last.error) ?? "unexpected", message, { cause: last.error });
   }
   return {
     ok: true,
@@ -78,12 +106,32 @@ async function syncCollections(run: Run, { kind, onProgress }: SyncOptions): Pro
     accountHandle: `@${run.account.handle}`,
     ...counts,
     partial: collections.some(({ partial }) => partial),
+    cost,
     collections,
-    warnings: unreadable > 0 ? [`Skipped for lack of a usable id or sender: ${unreadable}.`] : [],
+    warnings,
   };
+}
+
+function warningsOf(pages: PageReport[]): string[] {
+  const unreadable = pages.reduce((sum, page) => sum + page.unreadable, 0);
+  const notices = pages.flatMap(({ errors, damage }) => (damage ? [] : errors));
+  const warnings = pages.flatMap(({ errors, damage }) =>
+    damage ? `X sent an error with a page (${errors[0]}). ${DAMAGE_ADVICE[damage]}` : [],
+  );
+  if (notices.length > 0) {
+    warnings.push(`Posts, people or fields that X left out: ${notices.length} (${notices[0]}).`);
+  }
+  if (unreadable > 0) warnings.push(`Skipped for lack of a usable id or sender: ${unreadable}.`);
+  return warnings;
 }
 
 function total(parts: SyncCounts[]): SyncCounts {
   const sum = (field: keyof SyncCounts) => parts.reduce((all, part) => all + part[field], 0);
-  return { count: sum("count"), added: sum("added"), related: sum("related"), pages: sum("pages") };
+  return {
+    count: sum("count"),
+    added: sum("added"),
+    related: sum("related"),
+    profiles: sum("profiles"),
+    pages: sum("pages"),
+  };
 }

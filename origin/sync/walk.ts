@@ -1,22 +1,35 @@
 /** Reads one collection a page at a time. A page and its cursor are committed together. */
 import { BirdgateError, errorCode } from "../../contract/errors.ts";
-import type { CollectionSync, SyncCollection } from "../../contract/triage.ts";
+import type { CollectionSync, SyncCollection, SyncExpansion } from "../../contract/triage.ts";
 import type { Account } from "../store/accounts.ts";
 import type { Store } from "../store/open.ts";
 import type { ProfileRecord, StoreRecord } from "../store/records.ts";
 import { hasSynced, loadCursor, newestId, saveCursor } from "../store/sync-cursors.ts";
 import { type Writer, write } from "../store/writer.ts";
-import type { Client, Feed, Page, PageRequest } from "./client.ts";
-import { advance, beginRun, type Cursor, type Gap, nextRequest, parseCursor } from "./cursor.ts";
+import type { Client, Page, PageRequest } from "./client.ts";
+import {
+  advance,
+  beginRun,
+  type Cursor,
+  type Gap,
+  needsRetry,
+  nextRequest,
+  parseCursor,
+} from "./cursor.ts";
+import { createGapOrder } from "./gap-order.ts";
 
 /** X may send an empty page with a token, but not for ever. */
 const MAX_EMPTY_PAGES_IN_A_ROW = 20;
+
+/** While requests are scarcer than money, pages grow this fast. */
+const RATE_LIMITED_GROWTH = 3;
 
 export interface Run {
   store: Store;
   account: Account;
   client: Client;
   user: ProfileRecord;
+  expand: SyncExpansion;
   pageSize: number;
   /** May be infinite. */
   maxPages: number;
@@ -29,43 +42,57 @@ export interface Run {
 /** What one committed page adds to the report. */
 export interface PageReport extends Omit<CollectionSync, "kind" | "pages"> {
   unreadable: number;
+  /** The errors that X sent beside the items. */
+  errors: string[];
+  /** What becomes of a page that those errors may have cut short. */
+  damage?: "retried" | "passed";
 }
 
 export async function* walk(run: Run, collection: SyncCollection): AsyncGenerator<PageReport> {
   const { store, account } = run;
   const { program } = run.client;
-  const feed = run.client.feed(collection, run.user);
+  const feed = run.client.feed(collection, run.user, run.expand);
   const fullSize = clamp(run.pageSize, feed.minSize, feed.maxSize);
-  let cursor = startingCursor(store, account, collection);
+  const saved = savedCursor(store, account, collection);
+  const order = createGapOrder(saved.backlogTurns, run.maxHistory);
+  const growth =
+    feed.growth && (saved.backlogTurns === undefined ? feed.growth : RATE_LIMITED_GROWTH);
+  let cursor = startingCursor(store, account, collection, saved);
   const savedTokens = new Set(cursor.gaps.map(({ resume }) => resume?.token));
   // In items rather than pages, so that small pages do not use it up.
   let allowance = run.maxPages * fullSize;
   let isStalled = stallDetector();
 
+  const save = (state: Cursor) => saveCursor(store, account, collection, JSON.stringify(state));
+
   // The lock comes first: a page that we then could not store would be paid for and lost.
-  const buy = (request: PageRequest) =>
+  const buy = (gap: Gap, request: PageRequest) =>
     write(store, async (writer) => {
       const page = await feed.read(request);
       const { count, added } = storePage(writer, account, collection, page);
-      const next = advance(cursor, { collection, program, request, page, added });
-      saveCursor(store, account, collection, JSON.stringify(next));
+      const next = advance(cursor, { gap, collection, program, request, page, added });
+      save(next);
       return { page, count, added: added.size, next };
     });
 
-  for (let [gap] = cursor.gaps; gap; [gap] = cursor.gaps) {
-    // The gap with no lower end is history, and comes last. The others are holes in what we hold.
-    const wanted = gap.sinceId ? allowance : Math.min(allowance, run.maxHistory - gap.read);
-    if (wanted <= 0) return;
+  for (let gap = order.next(cursor); gap && allowance > 0; gap = order.next(cursor)) {
     if (run.signal.aborted) throw new BirdgateError("interrupted", "The sync was stopped.");
-    const size = clamp(sizeFor(gap, feed), feed.minSize, Math.min(fullSize, wanted));
+    const wanted = gap.sinceId ? allowance : Math.min(allowance, run.maxHistory - gap.read);
+    const grown = growth && gap.sinceId ? Math.ceil(gap.read * growth) : fullSize;
+    const size = clamp(grown, feed.minSize, Math.min(fullSize, wanted));
     const request = nextRequest(gap, program, size);
-    const bought = await buy(request).catch((error: unknown) => {
+    const bought = await buy(gap, request).catch(async (error: unknown) => {
+      const backlogTurns = order.backlogTurns();
+      if (errorCode(error) === "rate_limited" && backlogTurns !== undefined) {
+        await write(store, () => save({ ...cursor, backlogTurns }));
+      }
       const isSaved = request.token !== undefined && savedTokens.delete(request.token);
       if (!isSaved || errorCode(error) !== "request_refused") throw error;
     });
     if (!bought) {
       // The token has expired. The gap still knows its bounds, and is approached afresh.
-      cursor = { ...cursor, gaps: cursor.gaps.with(0, { ...gap, resume: undefined }) };
+      const gaps = cursor.gaps.with(cursor.gaps.indexOf(gap), { ...gap, resume: undefined });
+      cursor = { ...cursor, gaps };
       isStalled = stallDetector();
       continue;
     }
@@ -75,13 +102,19 @@ export async function* walk(run: Run, collection: SyncCollection): AsyncGenerato
     // finding nothing new and never reach an older gap.
     const isClosed = next.gaps.length < cursor.gaps.length;
     allowance -= isClosed ? added : Math.max(size, added);
+    order.markRead(cursor, gap);
     cursor = next;
-    const { related, unreadable } = page;
-    yield { count, added, related, unreadable, partial: cursor.gaps.length > 0 };
+    const damage = page.isDamaged ? (needsRetry(gap, page) ? "retried" : "passed") : undefined;
+    yield { ...extrasOf(page), count, added, damage, partial: cursor.gaps.length > 0 };
 
     if (isClosed) isStalled = stallDetector();
-    else if (isStalled(page)) return;
+    else if (damage === "retried" || isStalled(page)) return;
   }
+}
+
+function extrasOf({ related, unreadable, records, errors = [] }: Page) {
+  const profiles = records.filter(({ kind }) => kind === "profile").length;
+  return { related, profiles, unreadable, errors };
 }
 
 /** Given one gap's pages in turn, tells when they lead nowhere, whatever their tokens promise. */
@@ -97,9 +130,18 @@ function stallDetector(): (page: Page) => boolean {
   };
 }
 
-function startingCursor(store: Store, account: Account, collection: SyncCollection): Cursor {
-  const saved = loadCursor(store, account, collection);
-  const cursor: Cursor = saved === undefined ? { gaps: [] } : parseCursor(saved);
+function savedCursor(store: Store, account: Account, collection: SyncCollection): Cursor {
+  const json = loadCursor(store, account, collection);
+  return json === undefined ? { gaps: [] } : parseCursor(json);
+}
+
+function startingCursor(
+  store: Store,
+  account: Account,
+  collection: SyncCollection,
+  saved: Cursor,
+): Cursor {
+  const cursor = { ...saved };
   // Own posts also arrive with other collections, and then say nothing about those before them.
   if (collection !== "authored" || !hasSynced(store, account)) {
     cursor.newestId ??= newestId(store, account, collection, "all");
@@ -109,10 +151,6 @@ function startingCursor(store: Store, account: Account, collection: SyncCollecti
     cursor,
     isExported ? newestId(store, account, collection, "exported") : undefined,
   );
-}
-
-function sizeFor(gap: Gap, { growth, maxSize }: Feed): number {
-  return growth && gap.sinceId ? Math.ceil(gap.read * growth) : maxSize;
 }
 
 function storePage(writer: Writer, account: Account, collection: SyncCollection, page: Page) {

@@ -129,10 +129,13 @@ function readItem(post: Fields, page: PageIndex): TweetRecord | undefined {
 
 /** A repost takes its original's content, but not its counts or parent, which are not the reposter's. */
 function repostOf(post: Fields, originalId: string, page: PageIndex) {
-  const original = page.posts.get(originalId);
-  if (original) return contentOf(original, page);
   const { text, urls } = contentOf(post, page);
   const repost = splitRepost(text);
+  const original = page.posts.get(originalId);
+  if (original) {
+    const content = contentOf(original, page);
+    return { ...content, authorHandle: content.authorHandle ?? repost?.handle };
+  }
   return {
     text: repost?.text ?? text,
     fidelity: "standard" as const,

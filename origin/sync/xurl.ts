@@ -1,31 +1,16 @@
+import { BirdgateError } from "../../contract/errors.ts";
 import { type Fields, fieldsOf, parseJson } from "../../contract/json.ts";
 import type { SyncCollection } from "../../contract/triage.ts";
-import { listOf, textOf } from "../archive/fields.ts";
+import { listOf, objectsOf, textOf } from "../archive/fields.ts";
 import type { Client, Feed, Page, PageRequest } from "./client.ts";
-import { type Program, runProgram } from "./program.ts";
-import { emptyAnswer, failureOf } from "./xurl-failures.ts";
+import { brief, type Outcome, type Program, runProgram } from "./program.ts";
+import { detailOf, emptyAnswer, failureOf, isNotice, refusesFields } from "./xurl-failures.ts";
+import { dialectsFor, fieldsFor, type Query, USER_FIELDS } from "./xurl-fields.ts";
 import type { Login } from "./xurl-logins.ts";
 import { readMessages, readPosts, readUser } from "./xurl-records.ts";
 
 /** xurl gives a request 30 s, and may have to refresh its token first. */
 const REQUEST_TIMEOUT_MS = 70_000;
-
-const USER_FIELDS = { "user.fields": "description,public_metrics" };
-
-const POST_FIELDS = {
-  "tweet.fields":
-    "created_at,author_id,in_reply_to_user_id,referenced_tweets,entities,attachments,public_metrics,note_tweet,edit_history_tweet_ids,article",
-  expansions:
-    "author_id,referenced_tweets.id,referenced_tweets.id.author_id,attachments.media_keys",
-  "media.fields": "type,url,preview_image_url,alt_text,variants",
-};
-
-const MESSAGE_FIELDS = {
-  event_types: "MessageCreate",
-  "dm_event.fields":
-    "id,text,created_at,sender_id,dm_conversation_id,participant_ids,entities,attachments,event_type",
-  expansions: "sender_id,participant_ids",
-};
 
 type Endpoint = Omit<Feed, "read"> & { path: string };
 
@@ -47,12 +32,33 @@ export function createXurlClient(xurl: Program, login: Login): Client {
   const identity = ["--app", login.app, "--auth", "oauth2"];
   if (login.username) identity.push("--username", login.username);
 
-  async function get(path: string, query: Record<string, string | undefined>): Promise<Fields> {
+  /** How many dialects X has refused in this run. */
+  let refusedDialects = 0;
+
+  function get(path: string, query: Query): Promise<Outcome> {
     const search = new URLSearchParams();
     for (const [name, value] of Object.entries(query)) if (value) search.set(name, value);
-    const outcome = await runProgram(xurl, [...identity, `${path}?${search}`], REQUEST_TIMEOUT_MS);
-    if (!outcome.succeeded) throw failureOf(outcome);
-    return fieldsOf(parseJson(outcome.stdout));
+    return runProgram(xurl, [...identity, `${path}?${search}`], REQUEST_TIMEOUT_MS);
+  }
+
+  /** Asks in each dialect until X takes one. A refused request costs nothing. */
+  async function getInDialects(path: string, queries: Query[]): Promise<Fields> {
+    let reason = "";
+    for (const [index, query] of queries.entries()) {
+      if (index < refusedDialects) continue;
+      const outcome = await get(path, query);
+      if (refusesFields(outcome)) {
+        reason ||= failureOf(outcome).message;
+        continue;
+      }
+      const body = bodyOf(outcome);
+      refusedDialects = index;
+      return body;
+    }
+    throw new BirdgateError(
+      "request_refused",
+      `${reason}\nX takes none of the field names that were tried. Try --expand all if you have changed it, or update birdgate.`,
+    );
   }
 
   return {
@@ -60,25 +66,25 @@ export function createXurlClient(xurl: Program, login: Login): Client {
 
     async whoami() {
       // `xurl whoami` looks up the name that it is given, and so proves nothing.
-      const body = await get("/2/users/me", USER_FIELDS);
+      const body = bodyOf(await get("/2/users/me", USER_FIELDS));
       const user = readUser(fieldsOf(body.data), Date.now());
       if (!user) throw emptyAnswer(body);
       return user;
     },
 
-    feed(collection, user) {
+    feed(collection, user, expand) {
       const { path, ...sizes } = ENDPOINTS[collection];
       return {
         ...sizes,
         async read(request) {
           const bounds = { since_id: request.sinceId, until_id: request.untilId };
-          const body = await get(path.replace(":id", user.userId), {
+          const queries = dialectsFor(expand).map((dialect) => ({
             max_results: String(request.size),
             ...(sizes.growth ? {} : bounds),
             pagination_token: request.token,
-            ...(collection === "dms" ? MESSAGE_FIELDS : POST_FIELDS),
-            ...USER_FIELDS,
-          });
+            ...fieldsFor(collection, expand, dialect),
+          }));
+          const body = await getInDialects(path.replace(":id", user.userId), queries);
           return toPage(collection, request, body);
         },
       };
@@ -86,15 +92,25 @@ export function createXurlClient(xurl: Program, login: Login): Client {
   };
 }
 
+function bodyOf(outcome: Outcome): Fields {
+  if (!outcome.succeeded) throw failureOf(outcome);
+  return fieldsOf(parseJson(outcome.stdout));
+}
+
 function toPage(collection: SyncCollection, { token }: PageRequest, body: Fields): Page {
-  const nextToken = textOf(fieldsOf(body.meta).next_token);
+  const errors = objectsOf(body.errors);
+  const faults = errors.filter((error) => !isNotice(error));
+  const isDamaged = faults.length > 0;
   // Within a list, a page can hold nothing but notices of withheld posts.
-  const isRefusal = listOf(body.errors).length > 0 && (nextToken ?? token) === undefined;
   const isList = Array.isArray(body.data) || body.meta !== undefined;
-  if (listOf(body.data).length === 0 && (!isList || isRefusal)) throw emptyAnswer(body);
+  if (listOf(body.data).length === 0 && (!isList || isDamaged)) throw emptyAnswer(body);
 
   const now = Date.now();
-  const contents =
-    collection === "dms" ? readMessages(body, now) : readPosts(body, collection, now);
-  return { ...contents, fromTop: token === undefined, nextToken };
+  return {
+    ...(collection === "dms" ? readMessages(body, now) : readPosts(body, collection, now)),
+    fromTop: token === undefined,
+    nextToken: textOf(fieldsOf(body.meta).next_token),
+    errors: [...faults, ...errors.filter(isNotice)].map((error) => brief(detailOf(error))),
+    isDamaged,
+  };
 }

@@ -7,12 +7,25 @@ import { setUp } from "./support.ts";
 
 test.each([
   ["rateLimit", "rate_limited", "15 minutes"],
+  ["rateLimitByCode", "rate_limited", "15 minutes"],
+  ["rateLimitAsText", "rate_limited", "15 minutes"],
+  ["refreshLimited", "rate_limited", "15 minutes"],
   ["usageCap", "usage_cap", "usage cap"],
   ["noCredit", "no_credit", "out of credit"],
   ["unauthorized", "signed_out", "xurl auth oauth2"],
   ["noCredentials", "signed_out", "xurl auth oauth2"],
   ["unknownUser", "signed_out", "xurl auth oauth2"],
   ["refreshRefused", "signed_out", "xurl auth oauth2"],
+  ["refreshRefusedByName", "signed_out", "xurl auth oauth2"],
+  ["unauthorizedByCode", "signed_out", "xurl auth oauth2"],
+  ["refreshUnavailable", "x_unavailable", "no need to sign in"],
+  ["refreshUnavailableByName", "x_unavailable", "no need to sign in"],
+  ["refreshHangUp", "x_unavailable", "no need to sign in"],
+  ["usernameNotFound", "username_not_found", "Signing in again will not help"],
+  ["notEnrolled", "forbidden", "Pay-per-use"],
+  ["internalError", "only_errors", "Something went wrong."],
+  ["unavailableByCode", "x_unavailable", "Over capacity"],
+  ["hangUp", "transport_failed", "EOF"],
   ["forbidden", "forbidden", "A scope is missing"],
   ["onlyErrors", "only_errors", "Not authorized to see this user."],
   ["bodyNotJson", "bad_output", "other than the JSON"],
@@ -42,18 +55,34 @@ test.each([
   await expect(run("likes")).rejects.toMatchObject({ code });
 });
 
-test("`sync all` reads on past one endpoint's refusal, and still fails", async () => {
+test.each([
+  ["forbidden", "forbidden"],
+  ["unauthorized", "signed_out"],
+  ["unavailable", "x_unavailable"],
+  ["bodyNotJson", "bad_output"],
+  ["hangUp", "transport_failed"],
+])("`sync all` reads on past one collection's %s, and still fails", async (fault, errorCode) => {
   const { x, home, held } = await setUp();
   x.add("bookmarks", 2);
-  x.faults.push(undefined, undefined, XURL_FAULTS.forbidden);
+  x.faults.push(undefined, undefined, XURL_FAULTS[fault]);
   const { code, stdout } = await runCli(home.rootDir, ["sync", "all", "--json"], x.env);
   expect(code).toBe(1);
   expect(JSON.parse(stdout)).toEqual({
     ok: false,
-    code: "forbidden",
+    code: errorCode,
     error: expect.stringMatching(/^dms: .*\nRead and stored: 2 /),
   });
   expect(await held("bookmarks")).toHaveLength(2);
+});
+
+test("a bird without `dms` syncs the rest, and says what DMs need", async () => {
+  const { x, run } = await setUp({ programs: ["bird"] });
+  x.add("bookmarks", 2);
+  expect(await run("all")).toMatchObject({
+    added: 2,
+    warnings: [expect.stringMatching(/^dms: .*xurl/)],
+  });
+  await expect(run("dms")).rejects.toMatchObject({ code: "unsupported" });
 });
 
 test("`sync all` stops when the credit has run out", async () => {

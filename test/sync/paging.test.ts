@@ -1,25 +1,13 @@
 import { array, assert, asyncProperty, constantFrom, integer, record } from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { runProgram } from "../../origin/sync/program.ts";
 import { conversation, seedHome, tweet } from "../support/store.ts";
 import { XURL_FAULTS } from "../support/x/xurl.ts";
-import { boughtTwice, setUp as setUpWithProcesses } from "./support.ts";
+import { ALL, boughtTwice, setUpInProcess as setUp } from "./support.ts";
 
-// These tests make thousands of requests, so they reach the stand-ins without a process each.
 vi.mock(import("../../origin/sync/program.ts"), { spy: true });
 
-const ALL = { maxPages: Number.POSITIVE_INFINITY };
 const WITH_SINCE_ID = ["timeline", "mentions", "authored"];
 const WITHOUT = ["likes", "bookmarks", "dms"];
-
-async function setUp() {
-  const scene = await setUpWithProcesses({ programs: ["xurl", "bird"] });
-  vi.mocked(runProgram).mockImplementation(async ({ name }, args) => {
-    const outcome = await scene.x.run({ program: name, args });
-    return { ...outcome, succeeded: outcome.code === 0 };
-  });
-  return scene;
-}
 
 describe.each([...WITH_SINCE_ID, ...WITHOUT])("%s", (kind) => {
   test("a first run is bounded, and later runs take what is new and then the rest", async () => {
@@ -87,7 +75,7 @@ describe.each([...WITH_SINCE_ID, ...WITHOUT])("%s", (kind) => {
     const step = record({
       arrivals: integer({ min: 0, max: 25 }),
       maxPages: integer({ min: 1, max: 3 }),
-      event: constantFrom("nothing", "failure", "expiry", "removal", "bird"),
+      event: constantFrom("nothing", "failure", "expiry", "removal", "bird", "error"),
     });
     const property = asyncProperty(array(step, { minLength: 3, maxLength: 6 }), async (steps) => {
       const { x, run, held } = await setUp();
@@ -96,9 +84,10 @@ describe.each([...WITH_SINCE_ID, ...WITHOUT])("%s", (kind) => {
         if (event === "expiry") x.api.expireTokens();
         if (event === "removal") x.remove(kind, x.billed.at(-1)?.split(":")[1]);
         x.faults = event === "failure" ? [undefined, XURL_FAULTS.rateLimit] : [];
+        if (event === "error") x.faults = [undefined, XURL_FAULTS.internalError];
         const mode = event === "bird" ? "bird" : "xurl";
         await run(kind, { mode, pageSize: 6, maxPages }).catch((error) => {
-          if (error.code !== "rate_limited") throw error;
+          if (!["rate_limited", "only_errors"].includes(error.code)) throw error;
         });
       }
       x.faults = [];

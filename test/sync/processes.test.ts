@@ -163,7 +163,7 @@ test("the schedule goes on after a failure, and logs counts but no content", asy
   await schedule.stop();
   expect(lines.slice(0, 2)).toEqual([
     expect.stringMatching(/^Sync failed: .*out of credit.*$/),
-    "Sync read 2, 2 new.",
+    "Sync read 2, 2 new. X may bill about $0.01 to $0.03.",
   ]);
 });
 

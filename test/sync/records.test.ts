@@ -15,10 +15,15 @@ function stored(home, { id }) {
   );
 }
 
-describe.each(["tweet", "post"])("in the %s spelling", (spelling) => {
+describe.each([
+  ["tweet", "tweet"],
+  ["tweet", "post"],
+  ["post", "post"],
+  ["schema", "post"],
+])("when X takes the %s names and sends the %s ones", (accepts, spelling) => {
   test("a post comes whole, with its author, parent, quote and media", async () => {
     const { x, run, home } = await setUp();
-    x.api.spelling = spelling;
+    Object.assign(x.api, { accepts, spelling });
     const parent = x.post({ text: "The parent", author_id: x.me.id });
     const quoted = x.post({ text: "The quoted one" });
     const url = "https://media.example.org/1.jpg";
@@ -52,7 +57,7 @@ describe.each(["tweet", "post"])("in the %s spelling", (spelling) => {
 
   test("a repost has the original's text and author, and an edit hides what it replaced", async () => {
     const { x, run, home } = await setUp();
-    x.api.spelling = spelling;
+    Object.assign(x.api, { accepts, spelling });
     const original = x.post({
       text: "Worth passing on",
       referenced_tweets: [{ type: "replied_to", id: "5" }],
@@ -73,6 +78,22 @@ describe.each(["tweet", "post"])("in the %s spelling", (spelling) => {
     });
     expect(await stored(home, first)).toMatchObject({ id: second.id });
   });
+});
+
+test("names that X has refused are not tried again in that run", async () => {
+  const { x, run } = await setUp();
+  x.api.accepts = "schema";
+  for (const kind of ["mentions", "dms", "likes"]) x.add(kind, 2);
+  expect(await run("all")).toMatchObject({ added: 6, warnings: [] });
+  expect(x.requests).toHaveLength(6 + 2);
+});
+
+test("expansions that are switched off are not bought because X insists on them", async () => {
+  const { x, run } = await setUp();
+  x.api.accepts = "schema";
+  x.add("dms");
+  await expect(run("dms", { expand: "none" })).rejects.toThrow("--expand all");
+  expect(x.billed).toEqual([]);
 });
 
 describe.each(["xurl", "bird"])("through %s", (mode) => {
@@ -117,8 +138,7 @@ test("an odd field or item costs nothing else on the page", async () => {
     { id: "99999999999999999999", text: "Not an int64" },
     null,
   ];
-  const errors = [{ title: "Not Found Error", detail: "A quoted post is gone." }];
-  x.faults.push({ code: 0, stdout: JSON.stringify({ data, includes: "?", errors, meta: {} }) });
+  x.faults.push({ code: 0, stdout: JSON.stringify({ data, includes: "?", meta: {} }) });
   expect(await run("likes")).toMatchObject({
     count: 3,
     added: 1,
@@ -129,6 +149,7 @@ test("an odd field or item costs nothing else on the page", async () => {
 
 test.each(["xurl", "bird"])("%s gives messages their conversation and sender", async (mode) => {
   const { x, run, home } = await setUp({ programs: [mode] });
+  x.birdHasDms = true;
   x.add("dms", 1, { text: "Soup &amp; bread", dm_conversation_id: "777" });
   x.add("dms", 1, { text: "More soup", sender_id: x.me.id });
   expect(await run("dms")).toMatchObject({ source: mode, count: 2, added: 2 });
@@ -140,6 +161,7 @@ test.each(["xurl", "bird"])("%s gives messages their conversation and sender", a
 
 test("bird fills every collection, and expands links", async () => {
   const { x, run, home } = await setUp({ programs: ["bird"] });
+  x.birdHasDms = true;
   for (const kind of ["authored", "mentions", "dms", "likes", "bookmarks"]) x.add(kind, 2);
   const [post] = x.add("timeline", 1, {
     text: "See https://t.co/abc",

@@ -20,9 +20,13 @@ test.each([[[]], [["init"]], [["init", "--demo"]]])(
       count: 2,
       added: 2,
       related: 0,
+      profiles: 1,
+      cost: { minUsd: 0.012, maxUsd: 0.03 },
       pages: 1,
       partial: false,
-      collections: [{ kind: "mentions", count: 2, added: 2, related: 0, pages: 1, partial: false }],
+      collections: [
+        { kind: "mentions", count: 2, added: 2, related: 0, profiles: 1, pages: 1, partial: false },
+      ],
       warnings: [],
     });
     expect((await cliJson(home.rootDir, ["db", "stats"], x.env)).stats.mentions).toBe(2);

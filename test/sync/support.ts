@@ -1,8 +1,12 @@
+import { vi } from "vitest";
 import { homeAt } from "../../origin/home.ts";
 import { withStore } from "../../origin/store/open.ts";
+import { runProgram } from "../../origin/sync/program.ts";
 import { sync } from "../../origin/sync/sync.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { createX } from "../support/x/stand-in.ts";
+
+export const ALL = { maxPages: Number.POSITIVE_INFINITY };
 
 /** An empty home, and an X to sync it from. */
 export async function setUp(options) {
@@ -17,6 +21,17 @@ export async function setUp(options) {
     run: (kind, flags = {}) => sync(home, { ...defaults, kind, ...flags }),
     held: (collection) => heldIds(home, collection),
   };
+}
+
+/** For thousands of requests, without a process each. The test file must spy on program.ts. */
+export async function setUpInProcess() {
+  const scene = await setUp({ programs: ["xurl", "bird"] });
+  scene.x.birdHasDms = true;
+  vi.mocked(runProgram).mockImplementation(async ({ name }, args) => {
+    const outcome = await scene.x.run({ program: name, args });
+    return { ...outcome, succeeded: outcome.code === 0 };
+  });
+  return scene;
 }
 
 /** Sorted. */

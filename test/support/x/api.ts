@@ -1,4 +1,5 @@
 /** X's API v2, as far as sync reads it. As on X, a field is sent only when it is asked for. */
+import { invalidRequest, PAGE_PROBLEMS } from "./problems.ts";
 
 const ENDPOINTS = {
   "timelines/reverse_chronological": { collection: "timeline", minSize: 1, takesIds: true },
@@ -16,6 +17,10 @@ const POST_SPELLING = {
   edit_history_tweet_ids: "edit_history_post_ids",
   retweet_count: "repost_count",
 };
+
+/** The schema of 2026 lists these only as expansions, which bring the field with them. */
+const LINKS =
+  /\b(author_id|in_reply_to_user_id|referenced_\w+|edit_history_\w+|sender_id|participant_ids)\b/;
 
 export function createApi(world) {
   const tokens = new Map();
@@ -46,13 +51,19 @@ export function createApi(world) {
       tokens.set(meta.next_token, { scope, position: page.at(-1)?.position ?? from.position });
     }
     if (items.length === 0) return { status: 200, body: { meta } };
-    const fields = query[collection === "dms" ? "dm_event.fields" : "tweet.fields"];
+    const fields = `${query["dm_event.fields"] ?? query["tweet.fields"]},${query.expansions}`;
     const data = items.map((item) => pick(item, fields));
     return { status: 200, body: { data, includes: includesOf(world, items, query), meta } };
   }
 
   const api = {
     spelling: "tweet",
+    /** The names that a request must use: `tweet`, `post`, or `schema`, which is stricter. */
+    accepts: "tweet",
+    /** How many requests for a page the rate limit still allows. */
+    requestsLeft: Number.POSITIVE_INFINITY,
+    /** Functions that change the next pages' bodies. An empty place leaves one whole. */
+    damage: [],
     /** How many of the next pages are empty, though they carry a token. */
     emptyPages: 0,
     expireTokens: () => tokens.clear(),
@@ -61,17 +72,38 @@ export function createApi(world) {
       if (url.pathname === "/2/users/me") return { status: 200, body: { data: toUser(world.me) } };
       const endpoint = ENDPOINTS[url.pathname.replace(`/2/users/${world.me.id}/`, "")];
       if (!endpoint) return { status: 404, body: {} };
-      const { status, body } = list(endpoint, Object.fromEntries(url.searchParams));
-      return { status, body: api.spelling === "post" ? respelled(body) : body };
+      if (api.requestsLeft-- <= 0) return PAGE_PROBLEMS.rateLimitByCode;
+      const query = Object.fromEntries(url.searchParams);
+      const refused = refusedParameter(query, api.accepts);
+      if (refused) return invalid(refused);
+      const { status, body } = list(endpoint, inTweetNames(query));
+      if (status !== 200) return { status, body };
+      const sent = api.damage.shift()?.(body) ?? body;
+      return { status, body: api.spelling === "post" ? respelled(sent) : sent };
     },
   };
   return api;
 }
 
+function refusedParameter(query, accepts) {
+  const isRefused = ([name, value]) => {
+    if ((accepts === "tweet" ? /post/ : /tweet/).test(name + value)) return true;
+    if (accepts !== "schema") return false;
+    return name === "expansions" ? value.includes(".id") : LINKS.test(value);
+  };
+  return Object.entries(query).find(isRefused)?.[0];
+}
+
+function inTweetNames(query) {
+  const renamed = JSON.stringify(query).replaceAll("post", "tweet");
+  return JSON.parse(renamed);
+}
+
 function includesOf(world, items, query) {
   const expands = (name) => query.expansions?.split(",").includes(name);
+  const expandsPosts = expands("referenced_tweets.id") || expands("referenced_tweets");
   const referenced = items
-    .flatMap((item) => (expands("referenced_tweets.id") && item.referenced_tweets) || [])
+    .flatMap((item) => (expandsPosts && item.referenced_tweets) || [])
     .flatMap(({ id }) => world.posts.get(id) ?? []);
   const people = [
     ...items.map((item) => (expands("sender_id") ? item.sender_id : undefined)),
@@ -81,7 +113,7 @@ function includesOf(world, items, query) {
   const mediaKeys = items.flatMap((item) => item.attachments?.media_keys ?? []);
   return {
     users: world.users.filter(({ id }) => people.includes(id)).map(toUser),
-    tweets: referenced.map((post) => pick(post, query["tweet.fields"])),
+    tweets: referenced.map((post) => pick(post, `${query["tweet.fields"]},${query.expansions}`)),
     media: world.media
       .filter(({ media_key }) => expands("attachments.media_keys") && mediaKeys.includes(media_key))
       .map((media) => pick(media, `media_key,${query["media.fields"]}`)),
@@ -103,13 +135,5 @@ function respelled(body) {
 }
 
 function invalid(parameter) {
-  return {
-    status: 400,
-    body: {
-      errors: [{ message: `The \`${parameter}\` query parameter value is not valid` }],
-      title: "Invalid Request",
-      detail: "One or more parameters to your request was invalid.",
-      type: "https://api.x.com/2/problems/invalid-request",
-    },
-  };
+  return invalidRequest(`The \`${parameter}\` query parameter value is not valid`);
 }

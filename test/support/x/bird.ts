@@ -19,6 +19,9 @@ export function answerAsBird(x, args) {
   if (values["json-full"] && x.isOldBird) {
     return { code: 1, stderr: "error: unknown option '--json-full'\n" };
   }
+  if (command === "dms" && !x.birdHasDms) {
+    return { code: 1, stderr: "error: unknown command 'dms'\n" };
+  }
   const fault = x.faults.shift();
   if (fault) return fault;
 

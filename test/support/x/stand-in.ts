@@ -18,6 +18,8 @@ export async function createX({ owner = undefined, programs = ["xurl"] } = {}) {
     /** The names that xurl has a token under, the default first. */
     logins: [world.me.username],
     isOldBird: false,
+    /** The last published bird, 0.8.0, has no `dms`. birdclaw calls one that has. */
+    birdHasDms: false,
     /** What `bird whoami` prints, if not the usual lines. */
     birdWhoami: undefined,
     /** Each `{program, args, env}` that was run. */

@@ -1,35 +1,48 @@
-/** What xurl 1.3 prints, and how it exits. */
+/** What xurl 1.3 prints, and how it exits. test/sync/real-xurl.test.ts holds it to the real one. */
+import { STATUS_CODES } from "node:http";
 import { parseArgs } from "node:util";
+import { PAGE_PROBLEMS, REFRESH_PROBLEMS } from "./problems.ts";
 
-const PROBLEMS = "https://api.twitter.com/2/problems";
+const failed = (message) => ({ code: 1, stderr: `\u001b[31mError: ${message}\u001b[0m\n` });
+const caused = (message, cause) => `${message} (cause: ${cause})`;
+const httpFailed = (cause) => failed(caused(`HTTP Error: ${cause}`, cause));
 
-const red = (message) => `\u001b[31mError: ${message}\u001b[0m\n`;
-const printed = (body) => ({ code: 0, stdout: `${JSON.stringify(body, null, 2)}\n` });
-const refused = (body) => ({ ...printed(body), code: 1, stderr: red("request failed") });
-const failed = (message) => ({ code: 1, stderr: red(message) });
+function refreshFailed(cause) {
+  const name = "Auth Error: RefreshTokenError";
+  return failed(caused(name, caused(name, cause)));
+}
+
+function afterRequest({ status, body }) {
+  if (!status) return httpFailed('Get "https://api.x.com/2/users": EOF');
+  const isText = typeof body === "string";
+  if (isText && body && status >= 400) {
+    return httpFailed(`HTTP error: ${status} ${STATUS_CODES[status]}`);
+  }
+  const stdout = `${JSON.stringify(isText ? {} : body, null, 2)}\n`;
+  return status < 400 ? { code: 0, stdout } : { ...failed("request failed"), stdout };
+}
+
+function afterRefresh({ status, body }) {
+  if (!status) return refreshFailed('Post "https://api.x.com/2/oauth2/token": EOF');
+  const response = typeof body === "string" ? body : JSON.stringify(body);
+  return refreshFailed(
+    `oauth2: cannot fetch token: ${status} ${STATUS_CODES[status]}\nResponse: ${response}`,
+  );
+}
+
+const outcomes = (problems, outcomeOf) =>
+  Object.fromEntries(Object.entries(problems).map(([name, each]) => [name, outcomeOf(each)]));
 
 export const XURL_FAULTS = {
-  rateLimit: refused({ title: "Too Many Requests", type: "about:blank", status: 429 }),
-  usageCap: refused({ title: "UsageCapExceeded", type: `${PROBLEMS}/usage-capped` }),
-  noCredit: refused({ account_id: 1, title: "CreditsDepleted", type: `${PROBLEMS}/credits` }),
-  unauthorized: refused({ title: "Unauthorized", type: "about:blank", status: 401 }),
-  forbidden: refused({ title: "Forbidden", detail: "A scope is missing", status: 403 }),
-  notFound: refused({}),
-  onlyErrors: printed({
-    errors: [
-      {
-        title: "Authorization Error",
-        detail: "Not authorized to see this user.",
-        type: `${PROBLEMS}/not-authorized-for-resource`,
-      },
-    ],
-  }),
-  bodyNotJson: printed({}),
+  ...outcomes(PAGE_PROBLEMS, afterRequest),
+  ...outcomes(REFRESH_PROBLEMS, afterRefresh),
+  // Later versions of Go's OAuth library give the error's name in place of the status.
+  refreshRefusedByName: refreshFailed('oauth2: "invalid_request" "The token was invalid."'),
+  refreshUnavailableByName: refreshFailed('oauth2: "temporarily_unavailable"'),
+  usernameNotFound: refreshFailed(caused("Auth Error: UsernameNotFound", "username not found")),
   outputNotJson: { code: 0, stdout: "<html>Sign in to the network</html>" },
-  unavailable: failed("HTTP Error: HTTP error: 503 Service Unavailable"),
   noCredentials: failed("Auth Error: NoAuthMethod"),
   unknownUser: failed("Auth Error: TokenNotFound"),
-  refreshRefused: failed("Auth Error: RefreshTokenError"),
   badFlag: { code: 1, stdout: "unknown flag: --app\n", stderr: "Usage:\n  xurl [flags] URL\n" },
 };
 
@@ -48,9 +61,7 @@ export function answerAsXurl(x, args) {
   const isList = url.pathname !== "/2/users/me";
   if (isList) x.requests.push(url);
   const fault = isList && x.faults.shift();
-  if (fault) return fault;
-  const { status, body } = x.api.answer(url);
-  return status === 200 ? printed(body) : refused(body);
+  return fault || afterRequest(x.api.answer(url));
 }
 
 function authStatus(logins) {
