@@ -2,6 +2,7 @@ import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { homeAt } from "../origin/home.ts";
+import { heldIn } from "../origin/store/db/views.ts";
 import type { Dataset } from "./generate.ts";
 import { run } from "./measure.ts";
 import { homeOf, importedHome } from "./setting.ts";
@@ -16,6 +17,10 @@ export async function peerHome(peer: string, dataset: Dataset): Promise<string> 
 
   const database = new Sqlite(join(partial, "birdclaw.sqlite"));
   database.prepare("ATTACH ? AS ours").run(homeAt(await importedHome(dataset)).dbPath);
+  const ours = database
+    .prepare("SELECT 'ours.acct_' || user_id || '_tweets' FROM ours.accounts")
+    .pluck()
+    .get();
   database.exec(`
     BEGIN;
     INSERT INTO main.accounts (id, name, handle, transport, is_default, created_at)
@@ -25,13 +30,13 @@ export async function peerHome(peer: string, dataset: Dataset): Promise<string> 
     INSERT INTO main.tweets (id, author_profile_id, text, created_at, reply_to_id, like_count)
     SELECT id, 'profile_me', text, strftime('%Y-%m-%dT%H:%M:%fZ', created_at / 1000, 'unixepoch'),
            reply_to_id, coalesce(like_count, 0)
-    FROM ours.tweets;
+    FROM ${ours};
     INSERT INTO tweet_account_edges
       (account_id, tweet_id, kind, first_seen_at, last_seen_at, source, updated_at)
-    SELECT 'acct_primary', tweet_id, value, '', '', 'archive', ''
-    FROM holdings, json_each('["home", "authored"]') WHERE collection = 'authored';
+    SELECT 'acct_primary', t.id, value, '', '', 'archive', ''
+    FROM ${ours} t, json_each('["home", "authored"]') WHERE ${heldIn("t", ["authored"])};
     INSERT INTO tweet_collections (account_id, tweet_id, kind, source, updated_at)
-    SELECT 'acct_primary', tweet_id, 'likes', 'archive', '' FROM holdings WHERE collection = 'likes';
+    SELECT 'acct_primary', id, 'likes', 'archive', '' FROM ${ours} t WHERE ${heldIn("t", ["likes"])};
     INSERT INTO tweets_fts (tweet_id, text) SELECT id, text FROM main.tweets;
     COMMIT`);
   database.close();

@@ -1,13 +1,12 @@
-import { resolveHome } from "../origin/home.ts";
-import { type Account, findAccount } from "../origin/store/accounts.ts";
-import { type Store, withStore } from "../origin/store/open.ts";
+import { withStore } from "../origin/store/db/open.ts";
+import { read, type Scope } from "../origin/store/read/scope.ts";
+import { migratedHome } from "./migrating.ts";
 
-/** Opens the database read-only, for the account that `--account` names or the default one. */
-export function readAccount<T>(
+/** Reads the account that `--account` names, or the default one. */
+export async function readAccount<T>(
   selector: string | undefined,
-  read: (store: Store, account: Account) => T | Promise<T>,
+  work: (scope: Scope) => T,
 ): Promise<T> {
-  return withStore(resolveHome().dbPath, "read", (store) =>
-    read(store, findAccount(store, selector)),
-  );
+  const { dbPath } = await migratedHome();
+  return withStore(dbPath, "read", (store) => read(store, selector, work));
 }

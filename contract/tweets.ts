@@ -59,7 +59,8 @@ export interface Cursor {
   untilId: string;
 }
 
-export interface SearchRequest {
+/** Which posts a search or a count is about. */
+export interface PostFilters {
   /** In the query language. Absent for a plain listing. */
   query?: string;
   /** Default `home`. */
@@ -70,9 +71,12 @@ export interface SearchRequest {
   /** Dates as a person types them; `since` is inclusive and `until` exclusive. */
   since?: string;
   until?: string;
+  includeReplies?: boolean;
+}
+
+export interface SearchRequest extends PostFilters {
   /** Continues below this id, and then `until` is ignored. */
   untilId?: string;
-  includeReplies?: boolean;
   sort?: Sort;
   limit: number;
 }
@@ -84,6 +88,11 @@ export interface SearchPage {
   nextCursor: Cursor | null;
   /** What the reader should know: that matches exist elsewhere, or that ranking was capped. */
   notes: string[];
+}
+
+export interface ThreadRequest {
+  idOrUrl: string;
+  limit: number;
 }
 
 export interface Thread {

@@ -1,8 +1,8 @@
 import { demoAccount } from "./demo/account.ts";
 import type { Home } from "./home.ts";
-import { type Account, listAccounts } from "./store/accounts.ts";
-import { withStore } from "./store/open.ts";
-import { write } from "./store/writer.ts";
+import { type Account, listAccounts } from "./store/db/accounts.ts";
+import { withStoreOrNew } from "./store/db/create.ts";
+import { write } from "./store/write/writer.ts";
 
 export interface Initialised {
   /** False also when the demo account was there already. */
@@ -12,7 +12,7 @@ export interface Initialised {
 
 /** Creates the database if there is none. Running it again loses nothing and adds nothing. */
 export function initHome(home: Home, { demo = false } = {}): Promise<Initialised> {
-  return withStore(home.dbPath, "create", (store) =>
+  return withStoreOrNew(home.dbPath, (store) =>
     write(store, (writer) => {
       // The demo's ids follow the clock, so a second seeding would double every post.
       const seeded = demo && !listAccounts(store).some((account) => account.isDemo);

@@ -2,16 +2,20 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { resolveHome } from "../../origin/home.ts";
-import { type Account, findAccount, listAccounts } from "../../origin/store/accounts.ts";
-import { CURRENT_FORMAT, migrate } from "../../origin/store/format.ts";
-import { backUp } from "../../origin/store/maintenance.ts";
-import { withStore } from "../../origin/store/open.ts";
-import { check, type Problem, reindex } from "../../origin/store/repair.ts";
-import { NO_STATS, readStats, type Stats } from "../../origin/store/stats.ts";
+import { type Account, findAccount, listAccounts } from "../../origin/store/db/accounts.ts";
+import { CURRENT_FORMAT } from "../../origin/store/db/format.ts";
+import { backUp } from "../../origin/store/db/maintenance.ts";
+import { withStore } from "../../origin/store/db/open.ts";
+import { check } from "../../origin/store/index/check.ts";
+import type { Problem } from "../../origin/store/index/damage.ts";
+import { reindex } from "../../origin/store/index/reindex.ts";
+import { NO_STATS, readStats, type Stats } from "../../origin/store/read/owner/stats.ts";
+import { read } from "../../origin/store/read/scope.ts";
 import { transportStatus } from "../../origin/sync/status.ts";
+import { describeMigration, migratedHome, migrateHome } from "../migrating.ts";
 import { accountOption } from "../options.ts";
 import { note, respond } from "../output.ts";
-import { counted, grouped, printableLine } from "../terminal.ts";
+import { counted, grouped, printable, printableLine } from "../terminal.ts";
 
 export function define(db: Command): void {
   const subcommand = (name: string, description: string): Command =>
@@ -39,12 +43,12 @@ const STAT_LABELS: Record<keyof Stats, string> = {
 };
 
 async function showStats(options: { account?: string }, command: Command): Promise<void> {
-  const paths = resolveHome();
+  const paths = await migratedHome();
   const transport = await transportStatus(process.env);
   const { accounts, account, stats } = await withStore(paths.dbPath, "read", (store) => {
     const accounts = listAccounts(store);
     const account = options.account ? findAccount(store, options.account) : accounts[0];
-    return { accounts, account, stats: account ? readStats(store, account) : NO_STATS };
+    return { accounts, account, stats: account ? read(store, account.id, readStats) : NO_STATS };
   });
   const database = { format: CURRENT_FORMAT, sizeBytes: statSync(paths.dbPath).size };
   const identify = ({ id, handle, displayName, isDemo }: Account): object => ({
@@ -85,8 +89,9 @@ async function showStats(options: { account?: string }, command: Command): Promi
 }
 
 async function runCheck(_: object, command: Command): Promise<void> {
+  const { dbPath } = await migratedHome();
   note("Checking every page, and building a second index to compare with…");
-  const problems = await withStore(resolveHome().dbPath, "read", check);
+  const problems = await withStore(dbPath, "read", check);
   if (problems.length > 0) process.exitCode = 1;
   respond(command, { ok: problems.length === 0, problems }, () => renderProblems(problems));
 }
@@ -102,8 +107,10 @@ function renderProblems(problems: Problem[]): string {
 }
 
 async function runReindex(_: object, command: Command): Promise<void> {
-  note("Making the search index again…");
-  const indexed = await withStore(resolveHome().dbPath, "write", reindex);
+  const { dbPath } = await migratedHome();
+  const indexed = await withStore(dbPath, "write", (store) =>
+    reindex(store, (step) => note(`${step}…`)),
+  );
   respond(
     command,
     { ok: true, ...indexed },
@@ -113,14 +120,11 @@ async function runReindex(_: object, command: Command): Promise<void> {
 }
 
 async function runMigrate(_: object, command: Command): Promise<void> {
-  const migrated = await withStore(resolveHome().dbPath, "migrate", (store) => migrate(store));
-  respond(command, { ok: true, ...migrated }, ({ from, to, backup }) =>
-    backup
-      ? `Migrated from format ${from} to ${to}. The old file is kept as ${printableLine(backup)}`
-      : `The database has the current format, ${to}.`,
-  );
+  const migrated = await migrateHome(resolveHome());
+  respond(command, { ok: true, ...migrated }, () => printable(describeMigration(migrated)));
 }
 
+/** Copies the file in whichever format it has, which is the safe thing to do before an upgrade. */
 async function runBackup(file: string, _: object, command: Command): Promise<void> {
   const path = await withStore(resolveHome().dbPath, "read", (store) =>
     backUp(store, resolve(file)),

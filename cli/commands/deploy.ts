@@ -4,12 +4,12 @@ import { type DeployPlan, deploy, planDeploy } from "../../infra/deploy/deploy.t
 import { parseEmails, parseHostname } from "../../infra/deploy/input.ts";
 import { DEFAULT_ORIGIN_PORT, type DeployRequest } from "../../infra/deploy/settings.ts";
 import { readDeployment, UPSTREAMS, type Upstream } from "../../infra/state.ts";
-import { resolveHome } from "../../origin/home.ts";
-import { findAccount } from "../../origin/store/accounts.ts";
-import { withStore } from "../../origin/store/open.ts";
+import { findAccount } from "../../origin/store/db/accounts.ts";
+import { withStore } from "../../origin/store/db/open.ts";
 import { RECONNECT_ADVICE, renderDeployPlan } from "../deploy/render.ts";
 import { addReviewOptions, runReviewed } from "../deploy/review.ts";
 import { openSession } from "../deploy/session.ts";
+import { migratedHome } from "../migrating.ts";
 import { accountOption, wholeNumber } from "../options.ts";
 import { note } from "../output.ts";
 
@@ -76,7 +76,7 @@ async function readRequest(hostname: string, options: Options): Promise<DeployRe
     hostname: parseHostname(hostname),
     oauthEmails: oauth === undefined ? undefined : parseEmails(oauth || []),
   };
-  const { rootDir, dbPath } = resolveHome();
+  const { rootDir, dbPath } = await migratedHome();
   // The saved id comes before the default, which an import can move to another account.
   const selector =
     options.account ??

@@ -1,9 +1,10 @@
 import { Argument, type Command, Option } from "commander";
 import { DIGEST_PERIODS, type DigestPeriod } from "../../contract/triage.ts";
+import { withStore } from "../../origin/store/db/open.ts";
 import { writeDigest } from "../../origin/triage/digest.ts";
+import { migratedHome } from "../migrating.ts";
 import { accountOption } from "../options.ts";
 import { note, respond, wantsJson } from "../output.ts";
-import { readAccount } from "../reading.ts";
 import { printable } from "../terminal.ts";
 
 interface Flags {
@@ -33,8 +34,9 @@ export function define(command: Command): void {
       "\nWith OPENAI_API_KEY set, the period's posts go to a model, which writes the digest. Without it, nothing leaves this machine.",
     )
     .action(async (period: DigestPeriod, flags: Flags) => {
-      const digest = await readAccount(flags.account, (store, account) =>
-        writeDigest(store, account, {
+      const { dbPath } = await migratedHome();
+      const digest = await withStore(dbPath, "read", (store) =>
+        writeDigest(store, flags.account, {
           ...flags,
           period,
           includeDms: flags.includeDms === true,

@@ -3,9 +3,9 @@ import { buildBugReport } from "../../infra/doctor/bug-report.ts";
 import { type DoctorOptions, type Report, runDoctor } from "../../infra/doctor/doctor.ts";
 import type { Finding } from "../../infra/doctor/finding.ts";
 import { resolveHome } from "../../origin/home.ts";
-import { findAccount } from "../../origin/store/accounts.ts";
-import { withStore } from "../../origin/store/open.ts";
-import { countInView } from "../../origin/store/stats.ts";
+import { withStore } from "../../origin/store/db/open.ts";
+import { countInView } from "../../origin/store/read/owner/stats.ts";
+import { read } from "../../origin/store/read/scope.ts";
 import { note, respond, toJson, wantsJson } from "../output.ts";
 import { counted, paint, printableLine } from "../terminal.ts";
 
@@ -54,10 +54,9 @@ function doctorOptions(): DoctorOptions {
     fetch,
     onWait: note,
     readArchive: (accountId) =>
-      withStore(dbPath, "read", (store) => {
-        const account = findAccount(store, accountId);
-        return { ...account, posts: countInView(store, account, "all") };
-      }),
+      withStore(dbPath, "read", (store) =>
+        read(store, accountId, (scope) => ({ ...scope.account, posts: countInView(scope, "all") })),
+      ),
   };
 }
 

@@ -4,9 +4,9 @@ import { errorMessage } from "../../contract/errors.ts";
 import { importBirdclaw } from "../../origin/archive/birdclaw/import.ts";
 import { type ImportOptions, importArchives } from "../../origin/archive/import.ts";
 import { parseSelection, type Slice } from "../../origin/archive/selection.ts";
-import { resolveHome } from "../../origin/home.ts";
 import { withProgress } from "../import/progress.ts";
 import { printReport } from "../import/report.ts";
+import { migratedHome } from "../migrating.ts";
 
 const ARCHIVE_EXAMPLES = `
 Examples:
@@ -32,8 +32,9 @@ export function define(command: Command): void {
     .option("--account <id-or-handle>", "whose the files are that do not say so themselves")
     .addHelpText("after", ARCHIVE_EXAMPLES)
     .action(async (paths: string[], options: ImportOptions, self: Command) => {
+      const home = await migratedHome();
       const report = await withProgress(self, (onProgress) =>
-        importArchives(resolveHome(), paths, { ...options, onProgress }),
+        importArchives(home, paths, { ...options, onProgress }),
       );
       printReport(self, report);
     });
@@ -45,8 +46,9 @@ export function define(command: Command): void {
     )
     .argument("[path]", "birdclaw.sqlite or its folder (default: in $BIRDCLAW_HOME or ~/.birdclaw)")
     .action(async (path: string | undefined, _: unknown, self: Command) => {
+      const home = await migratedHome();
       const report = await withProgress(self, (onProgress) =>
-        importBirdclaw(resolveHome(), path, onProgress),
+        importBirdclaw(home, path, onProgress),
       );
       printReport(self, report);
     });

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
 import { INBOX_KINDS, type Inbox, type InboxItem, type InboxKind } from "../../contract/triage.ts";
-import { resolveHome } from "../../origin/home.ts";
-import { findAccount } from "../../origin/store/accounts.ts";
-import { withStore } from "../../origin/store/open.ts";
+import { findAccount } from "../../origin/store/db/accounts.ts";
+import { withStore } from "../../origin/store/db/open.ts";
 import { readInbox } from "../../origin/triage/inbox.ts";
+import { migratedHome } from "../migrating.ts";
 import { accountOption, limitOption, wholeNumber } from "../options.ts";
 import { note, respond } from "../output.ts";
 import { readAccount } from "../reading.ts";
@@ -36,9 +36,7 @@ export function define(command: Command): void {
     .addOption(accountOption())
     .action(async (flags: Flags) => {
       if (flags.score) await score(flags);
-      const inbox = await readAccount(flags.account, (store, account) =>
-        readInbox(store, account, flags),
-      );
+      const inbox = await readAccount(flags.account, (scope) => readInbox(scope, flags));
       if (flags.score && !flags.includeDms && inbox.items.some(isUnratedDm)) {
         note("Direct messages were not sent to the model. Add --include-dms to have them rated.");
       }
@@ -48,7 +46,8 @@ export function define(command: Command): void {
 
 async function score(flags: Flags): Promise<void> {
   const { scoreInbox } = await import("../../origin/triage/score.ts");
-  await withStore(resolveHome().dbPath, "write", (store) =>
+  const { dbPath } = await migratedHome();
+  await withStore(dbPath, "write", (store) =>
     scoreInbox(store, findAccount(store, flags.account), flags, {
       env: process.env,
       includeDms: flags.includeDms === true,

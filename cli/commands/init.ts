@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { resolveHome } from "../../origin/home.ts";
 import { initHome } from "../../origin/init.ts";
+import { migratedHome } from "../migrating.ts";
 import { respond } from "../output.ts";
 import { printableLine } from "../terminal.ts";
 
@@ -8,7 +8,7 @@ export function define(command: Command): void {
   command
     .option("--demo", "add an invented account to look around in")
     .action(async ({ demo = false }: { demo?: boolean }) => {
-      const home = resolveHome();
+      const home = await migratedHome();
       const { seeded, accounts } = await initHome(home, { demo });
       const invented = demo ? accounts.find((account) => account.isDemo) : undefined;
       const selector = invented && invented !== accounts[0] ? ` --account ${invented.id}` : "";

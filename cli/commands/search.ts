@@ -5,8 +5,8 @@ import {
   type DmSearchRequest,
   type Message,
   searchMessages,
-} from "../../origin/store/dm-search.ts";
-import { createTweetReader } from "../../origin/store/tweet-reader.ts";
+} from "../../origin/store/read/owner/messages.ts";
+import { searchPosts } from "../../origin/store/read/search.ts";
 import { accountOption, limitOption, wholeNumber } from "../options.ts";
 import { note, respond, wantsJson } from "../output.ts";
 import { readAccount } from "../reading.ts";
@@ -41,9 +41,7 @@ export function define(search: Command): void {
     .option("--until-id <id>", "continue after this post, the last of the page before")
     .action(async (words: string[], { account, ...request }: TweetOptions) => {
       const query = queryOf(tweets, words);
-      const page = await readAccount(account, (store, owner) =>
-        createTweetReader(store, owner).search({ ...request, query }),
-      );
+      const page = await readAccount(account, (scope) => searchPosts(scope, { ...request, query }));
       respond(tweets, page.items, (items) =>
         items.length > 0 ? items.map((item) => renderTweet(item, query)).join("\n\n") : "No posts.",
       );
@@ -59,8 +57,8 @@ export function define(search: Command): void {
     .option("--context <n>", "messages to show on each side of a match", wholeNumber(0), 0)
     .action(async (words: string[], { account, ...request }: DmOptions) => {
       const query = queryOf(dms, words) ?? "";
-      const found = await readAccount(account, (store, owner) =>
-        searchMessages(store, owner, { ...request, query }),
+      const found = await readAccount(account, (scope) =>
+        searchMessages(scope, { ...request, query }),
       );
       respond(dms, found, () =>
         found.length > 0

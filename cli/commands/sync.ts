@@ -10,9 +10,9 @@ import {
   type SyncMode,
   type SyncReport,
 } from "../../contract/triage.ts";
-import { resolveHome } from "../../origin/home.ts";
 import { describeCost } from "../../origin/sync/cost.ts";
 import { sync } from "../../origin/sync/sync.ts";
+import { migratedHome } from "../migrating.ts";
 import { accountOption, wholeNumber } from "../options.ts";
 import { note, reportFailure, respond, wantsJson } from "../output.ts";
 import { stopSignal } from "../signals.ts";
@@ -70,9 +70,10 @@ export function define(command: Command): void {
       "\nX bills for each post that it returns, and may bill for what --expand adds.\nA run that stops early goes on from there the next time.",
     )
     .action(async (kind: SyncReport["kind"], flags: Flags) => {
+      const home = await migratedHome();
       const signal = stopAfterPage(command);
       const isUnbounded = flags.all && command.getOptionValueSource("maxPages") === "default";
-      const report = await sync(resolveHome(), {
+      const report = await sync(home, {
         kind,
         mode: flags.mode,
         account: flags.account,

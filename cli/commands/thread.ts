@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { createTweetReader } from "../../origin/store/tweet-reader.ts";
+import { readThread } from "../../origin/store/read/thread.ts";
 import { accountOption, limitOption } from "../options.ts";
 import { note, respond } from "../output.ts";
 import { readAccount } from "../reading.ts";
@@ -11,8 +11,8 @@ export function define(command: Command): void {
     .addOption(limitOption(200))
     .addOption(accountOption())
     .action(async (idOrUrl: string, options: { limit: number; account?: string }) => {
-      const thread = await readAccount(options.account, (store, account) =>
-        createTweetReader(store, account).thread(idOrUrl, options.limit),
+      const thread = await readAccount(options.account, (scope) =>
+        readThread(scope, { idOrUrl, limit: options.limit }),
       );
       respond(command, thread, ({ items, anchorId }) =>
         items.map((item) => (item.id === anchorId ? "▶ " : "") + renderTweet(item)).join("\n\n"),

@@ -12,12 +12,10 @@ import type {
   BirdclawTransport,
   BirdclawTweet,
 } from "./types.ts";
+import { MORE_TO_COME } from "./types.ts";
 
 const TITLE_CHARACTERS = 80;
 const SUMMARY_FIELDS = 6;
-
-/** Ends the summary of a sync that stopped at its page limit. */
-export const MORE_TO_COME = ", more to come";
 
 /** Told how many rows were left out, when there were any. */
 export type OnSkipped = (count: number) => void;

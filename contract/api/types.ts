@@ -67,6 +67,9 @@ export interface BirdclawStatusInfo {
   message: string | null;
 }
 
+/** Ends the summary of a sync that stopped at its page limit. */
+export const MORE_TO_COME = ", more to come";
+
 export interface BirdclawSyncResult {
   collection: BirdclawSyncCollection;
   ok: boolean;

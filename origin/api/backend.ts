@@ -1,20 +1,17 @@
 import { existsSync } from "node:fs";
 import { clampLimit } from "../../contract/api/params.ts";
-import {
-  parseCounts,
-  parseInboxItems,
-  parseSyncResult,
-  parseTweets,
-} from "../../contract/api/parse.ts";
 import type { ApiBackend, BirdclawStatusInfo } from "../../contract/api/types.ts";
 import { errorCode, errorMessage } from "../../contract/errors.ts";
-import type { Digest, DigestPeriod } from "../../contract/triage.ts";
+import type { Digest, DigestPeriod, SyncReport } from "../../contract/triage.ts";
 import { VERSION } from "../../contract/version.ts";
 import type { Home } from "../home.ts";
 import { type QueryPool, startQueryPool } from "../queries/pool.ts";
+import { runCli } from "../run-cli.ts";
+import { NO_STATS } from "../store/read/owner/stats.ts";
 import { transportStatus } from "../sync/status.ts";
-import type { ApiQueries } from "./api.process.ts";
-import { runCli } from "./run-cli.ts";
+import { NO_ITEMS, NO_POSTS, orWithoutAccount } from "./no-account.ts";
+import type { ApiQueries } from "./queries.ts";
+import { toBirdclawInboxItem, toBirdclawSyncResult, toBirdclawTweet } from "./shapes.ts";
 
 /** Longer than MCP's: here the one who waits is the owner. */
 const QUERY_DEADLINE_MS = 30_000;
@@ -33,7 +30,7 @@ export function createBackend(home: Home, env: NodeJS.ProcessEnv): OriginBackend
   let pool: Promise<QueryPool<ApiQueries>> | undefined;
 
   // Started on first use, since many a server is only ever asked for MCP.
-  const query: OriginBackend["query"] = async (name, input) => {
+  async function startedPool(): Promise<QueryPool<ApiQueries>> {
     closing.signal.throwIfAborted();
     pool ??= startQueryPool<ApiQueries>({
       program: new URL(import.meta.resolve("#package/dist/api.process.js")),
@@ -43,8 +40,10 @@ export function createBackend(home: Home, env: NodeJS.ProcessEnv): OriginBackend
       pool = undefined;
       throw error;
     });
-    return (await pool).run(name, input);
-  };
+    return pool;
+  }
+  const query: OriginBackend["query"] = (name, input) =>
+    startedPool().then((started) => started.run(name, input));
 
   const run = <T>(args: string[], changes?: NodeJS.ProcessEnv) =>
     runCli<T>(args, {
@@ -59,7 +58,9 @@ export function createBackend(home: Home, env: NodeJS.ProcessEnv): OriginBackend
   async function status(): Promise<BirdclawStatusInfo> {
     const known = { version: VERSION, home: home.rootDir, transport: await transportStatus(env) };
     try {
-      const counts = parseCounts(await query("stats", null));
+      const stats = await orWithoutAccount(query("stats", undefined), NO_STATS);
+      const { home, mentions, dms, needsReply, inbox } = stats;
+      const counts = { home, mentions, dms, needsReply, inbox };
       return { installed: true, ...known, counts, message: null };
     } catch (error) {
       const installed = errorCode(error) !== "database_missing";
@@ -73,13 +74,20 @@ export function createBackend(home: Home, env: NodeJS.ProcessEnv): OriginBackend
     report,
     hasModel: Boolean(env.OPENAI_API_KEY?.trim()),
     isAvailable: async () => existsSync(home.dbPath),
-    searchTweets: async ({ limit, ...request }) =>
-      parseTweets((await query("posts", { ...request, limit: clampLimit(limit) })).items),
-    inbox: async ({ kind = "mixed", limit }) =>
-      parseInboxItems(await query("inbox", { kind, limit: clampLimit(limit) })),
+    async searchTweets({ limit, ...filters }) {
+      const page = query("search", { ...filters, limit: clampLimit(limit) });
+      return (await orWithoutAccount(page, NO_POSTS)).items.map(toBirdclawTweet);
+    },
+    async inbox({ kind = "mixed", limit }) {
+      const inbox = query("inbox", { kind, limit: clampLimit(limit) });
+      return (await orWithoutAccount(inbox, NO_ITEMS)).items.map(toBirdclawInboxItem);
+    },
     // A click asks for what is new. Older history costs money, and is bought from the terminal.
     sync: async (collection) =>
-      parseSyncResult(collection, await run(["sync", collection, "--no-backfill"])),
+      toBirdclawSyncResult(
+        collection,
+        await run<SyncReport>(["sync", collection, "--no-backfill"]),
+      ),
     digest: async (period) => ({ period, text: (await report(period, true)).text }),
     async close() {
       closing.abort();

@@ -1,4 +1,5 @@
 /** What the page needs beyond the five routes. Only the origin has these. */
+
 import type { Overview } from "../../contract/api/browse.ts";
 import {
   choose,
@@ -12,8 +13,9 @@ import { BirdgateError } from "../../contract/errors.ts";
 import { fieldsOf } from "../../contract/json.ts";
 import { DIGEST_PERIODS, INBOX_KINDS } from "../../contract/triage.ts";
 import { RESOURCES, SORTS } from "../../contract/tweets.ts";
-import type { View } from "../store/views.ts";
+import type { View } from "../store/db/views.ts";
 import type { OriginBackend } from "./backend.ts";
+import { NO_ITEMS, NO_POSTS, orWithoutAccount } from "./no-account.ts";
 
 const MAX_THREAD_POSTS = 200;
 
@@ -22,13 +24,13 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
     "GET",
     "overview",
     async (backend): Promise<Overview> => ({
-      account: await backend.query("account", null),
+      account: await orWithoutAccount(backend.query("account", undefined), null),
       hasModel: backend.hasModel,
     }),
   ),
 
-  dataRoute("GET", "posts", (backend, { query }) =>
-    backend.query("posts", {
+  dataRoute("GET", "posts", (backend, { query }) => {
+    const page = backend.query("posts", {
       query: optionalText(query, "q"),
       resource: choose("resource", RESOURCES, query.get("resource"), "home"),
       liked: flag(query, "liked"),
@@ -38,25 +40,32 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
       untilId: optionalText(query, "untilId"),
       sort: choose("sort", SORTS, query.get("sort"), "recent"),
       limit: clampLimit(query.get("limit")),
-    }),
-  ),
+    });
+    return orWithoutAccount(page, NO_POSTS);
+  }),
 
-  dataRoute("GET", "thread", (backend, { query }) => {
+  dataRoute("GET", "thread", async (backend, { query }) => {
     const id = optionalText(query, "id");
     if (!id) throw new BirdgateError(INVALID_PARAMETER, "id must be a post's id or address.");
-    return backend.query("thread", { id, limit: MAX_THREAD_POSTS });
+    const thread = await orWithoutAccount(
+      backend.query("thread", { idOrUrl: id, limit: MAX_THREAD_POSTS }),
+      null,
+    );
+    if (!thread) throw new BirdgateError("tweet_not_found", "The archive holds no posts yet.");
+    return thread;
   }),
 
   dataRoute("GET", "activity", async (backend, { query }) => ({
-    months: await backend.query("activity", viewIn(query)),
+    months: await orWithoutAccount(backend.query("activity", viewIn(query)), []),
   })),
 
-  dataRoute("GET", "triage", (backend, { query }) =>
-    backend.query("inbox", {
+  dataRoute("GET", "triage", (backend, { query }) => {
+    const inbox = backend.query("inbox", {
       kind: choose("kind", INBOX_KINDS, query.get("kind"), "mixed"),
       limit: clampLimit(query.get("limit")),
-    }),
-  ),
+    });
+    return orWithoutAccount(inbox, NO_ITEMS);
+  }),
 
   dataRoute("POST", "report", (backend, { body }) => {
     const { period, useModel } = fieldsOf(body);

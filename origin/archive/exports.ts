@@ -1,8 +1,8 @@
 /** Sorts the files that were given into exports, and finds out whose each one is, and from when. */
 
 import { fieldsOf } from "../../contract/json.ts";
-import type { ProfileRecord } from "../store/records.ts";
-import { countOf, handleOf, idOf, listOf, objectsOf, textOf, timeOf } from "./fields.ts";
+import { countOf, handleOf, idOf, listOf, objectsOf, textOf, timeOf } from "../records/fields.ts";
+import type { ProfileRecord } from "../records/records.ts";
 import { type DataFile, type FileKind, placeOf } from "./files/layout.ts";
 import { readValue } from "./files/read.ts";
 

@@ -1,8 +1,8 @@
 import { BirdgateError } from "../../contract/errors.ts";
 import { fieldsOf } from "../../contract/json.ts";
-import { timeOfId } from "../store/ids.ts";
+import { idOf, timeOf } from "../records/fields.ts";
+import { timeOfId } from "../records/ids.ts";
 import { describeExports, type Export, joinPieces } from "./exports.ts";
-import { idOf, timeOf } from "./fields.ts";
 import { notAnExport } from "./files/errors.ts";
 import type { Container, DataFile } from "./files/layout.ts";
 import { openPath } from "./files/open.ts";

@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { BirdgateError } from "../../contract/errors.ts";
 import type { Home } from "../home.ts";
-import { type Account, findAccount, listAccounts } from "../store/accounts.ts";
-import { backUp } from "../store/maintenance.ts";
-import type { Store } from "../store/open.ts";
-import { type Writer, write } from "../store/writer.ts";
+import { type Account, findAccount, listAccounts } from "../store/db/accounts.ts";
+import { backUp } from "../store/db/maintenance.ts";
+import type { Store } from "../store/db/open.ts";
+import { type Writer, write } from "../store/write/writer.ts";
 import type { DataFile } from "./files/layout.ts";
 import { type DatedExport, type Gathered, gatherExports } from "./gather.ts";
 import { Intake } from "./intake.ts";

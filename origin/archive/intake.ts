@@ -1,7 +1,4 @@
 import { BirdgateError } from "../../contract/errors.ts";
-import type { Account } from "../store/accounts.ts";
-import { Census, type LongPost, LongPostShelf } from "../store/import-scratch.ts";
-import type { Store } from "../store/open.ts";
 import type {
   Collection,
   ConversationRecord,
@@ -9,8 +6,12 @@ import type {
   ProfileRecord,
   Source,
   TweetRecord,
-} from "../store/records.ts";
-import type { Writer } from "../store/writer.ts";
+} from "../records/records.ts";
+import type { Account } from "../store/db/accounts.ts";
+import type { Store } from "../store/db/open.ts";
+import { ImportCounter } from "../store/write/import-counter.ts";
+import { type LongPost, LongPostShelf } from "../store/write/long-post-shelf.ts";
+import type { Writer } from "../store/write/writer.ts";
 import { mayBeShortForm, openingOf, withLongText } from "./readers/long-post.ts";
 import { Findings, type ImportReport } from "./report.ts";
 
@@ -22,14 +23,14 @@ export interface Destination {
 
 /** A few people fill most mentions, so a small memory of them saves most writes. */
 const MAX_REMEMBERED_PEOPLE = 20_000;
-const PROFILE_DETAILS = ["displayName", "bio", "followersCount"] as const;
+const PROFILE_FACTS = ["handle", "displayName", "bio", "followersCount"] as const;
 const MAX_CAUSES_NAMED = 5;
 
 /** Takes one import's records to the writer, joins long posts on the way, and keeps the count. */
 export class Intake {
   readonly findings = new Findings();
   readonly #writer: Writer;
-  readonly #census: Census;
+  readonly #counter: ImportCounter;
   readonly #shelf: LongPostShelf;
   readonly #people = new Map<string, ProfileRecord>();
   #added = 0;
@@ -37,14 +38,14 @@ export class Intake {
 
   constructor(store: Store, writer: Writer) {
     this.#writer = writer;
-    this.#census = new Census(store);
+    this.#counter = new ImportCounter(store);
     this.#shelf = new LongPostShelf(store);
   }
 
   tweet({ account, source }: Destination, tweet: TweetRecord, collection: Collection): void {
     const outcome = this.#writer.put(account, source, { kind: "tweet", tweet, collection });
     if (outcome === "added") this.#added++;
-    this.#census.addTweet(account.key, collection, tweet.id);
+    this.#counter.addTweet(account, collection, tweet.id);
     if (collection !== "authored" || tweet.isRepost || tweet.createdAt === undefined) return;
     for (const longPost of this.#shelf.near(tweet.createdAt)) {
       if (mayBeShortForm(tweet, longPost)) this.#shelf.offer(longPost, tweet);
@@ -71,9 +72,11 @@ export class Intake {
   people({ account, source }: Destination, people: readonly ProfileRecord[]): void {
     for (const profile of people) {
       // An old post must not give the account its old handle back.
-      if (profile.userId === account.userId || this.#knows(profile)) continue;
+      if (profile.userId === account.userId) continue;
+      const key = `${account.id} ${profile.userId}`;
+      if (addsNothing(profile, this.#people.get(key))) continue;
       if (this.#people.size >= MAX_REMEMBERED_PEOPLE) this.#people.clear();
-      this.#people.set(profile.userId, profile);
+      this.#people.set(key, profile);
       this.#writer.put(account, source, { kind: "profile", profile });
     }
   }
@@ -84,12 +87,12 @@ export class Intake {
 
   message({ account, source }: Destination, message: MessageRecord): void {
     if (this.#writer.put(account, source, { kind: "message", message }) === "added") this.#added++;
-    this.#census.addMessage(account.key, message.conversationId, message.id);
+    this.#counter.addMessage(account, message.conversationId, message.id);
   }
 
   /** Throws, so that nothing is committed, if the import held nothing and should have. */
   report(accounts: readonly Account[], what: string, { mayBeEmpty = false } = {}): ImportReport {
-    const { superseded, deleted, otherPosts, ...counts } = this.#census.totals();
+    const { superseded, deleted, otherPosts, ...counts } = this.#counter.totals();
     this.#shelf.close();
     const isEmpty = [...Object.values(counts), deleted, otherPosts].every((count) => count === 0);
     const named = [...new Map(accounts.map((account) => [account.id, account])).values()].map(
@@ -111,12 +114,17 @@ export class Intake {
       warnings,
     };
   }
+}
 
-  #knows(profile: ProfileRecord): boolean {
-    const known = this.#people.get(profile.userId);
-    if (!known || known.observedAt < profile.observedAt) return false;
-    return PROFILE_DETAILS.every((key) => profile[key] === undefined || known[key] !== undefined);
-  }
+function addsNothing(profile: ProfileRecord, written: ProfileRecord | undefined): boolean {
+  if (!written || written.observedAt < profile.observedAt) return false;
+  const isOlder = profile.observedAt < written.observedAt;
+  return PROFILE_FACTS.every(
+    (fact) =>
+      profile[fact] === undefined ||
+      profile[fact] === written[fact] ||
+      (isOlder && written[fact] !== undefined),
+  );
 }
 
 function nothingReadable(what: string, { skipped, warnings }: Findings): BirdgateError {

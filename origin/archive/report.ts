@@ -1,4 +1,4 @@
-import type { ImportCounts, ImportDetails } from "../store/import-scratch.ts";
+import type { ImportCounts, ImportDetails } from "../store/write/import-counter.ts";
 
 const REASONS = {
   malformed: "a record that lacks its text or a valid id, or is not JSON in UTF-8",

@@ -1,5 +1,5 @@
 import { BirdgateError } from "../../contract/errors.ts";
-import type { Collection } from "../store/records.ts";
+import type { Collection } from "../records/records.ts";
 import type { Export } from "./exports.ts";
 import type { DataFile, FileKind } from "./files/layout.ts";
 import { missingFiles } from "./read-export.ts";

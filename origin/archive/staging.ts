@@ -3,8 +3,9 @@ import { basename, join } from "node:path";
 import { errorCode } from "../../contract/errors.ts";
 import { removeAbandoned } from "../abandoned.ts";
 import type { Home } from "../home.ts";
-import { checkpoint, checkpointIfRoom } from "../store/maintenance.ts";
-import { refuseStrayLog, type Store, withStore } from "../store/open.ts";
+import { withStoreOrNew } from "../store/db/create.ts";
+import { checkpoint, checkpointIfRoom } from "../store/db/maintenance.ts";
+import { refuseStrayLog, type Store } from "../store/db/open.ts";
 
 const STAGING_FOLDER = /^\.import-(\d+)-\w+$/;
 
@@ -39,7 +40,7 @@ function fillAt<T>(
   fill: (store: Store) => Promise<T>,
   settle: (store: Store) => void,
 ): Promise<T> {
-  return withStore(dbPath, "create", async (store) => {
+  return withStoreOrNew(dbPath, async (store) => {
     const result = await fill(store);
     settle(store);
     return result;

@@ -1,8 +1,8 @@
 /** What to do with one record of each kind of file. */
 
 import { type Fields, fieldsOf } from "../../contract/json.ts";
-import type { TweetRecord } from "../store/records.ts";
-import { idOf } from "./fields.ts";
+import { idOf } from "../records/fields.ts";
+import type { TweetRecord } from "../records/records.ts";
 import type { DataFile, FileKind } from "./files/layout.ts";
 import type { Destination, Intake } from "./intake.ts";
 import { collectionsOf, readCapturedQuote, readCapturedRow } from "./readers/capture.ts";
@@ -96,7 +96,7 @@ function takeConversation(record: Fields, { intake, to, file, observedAt }: Read
 
 function takeCapturedRow(row: Fields, reading: Reading): boolean {
   const { intake, to, file, observedAt, selected } = reading;
-  const sighting = readCapturedRow(row, to.account, observedAt);
+  const sighting = readCapturedRow(row, observedAt);
   if (!sighting) return false;
   const collections = collectionsOf(row, to.account, file.name).filter((collection) =>
     selected.has(collection === "likes" || collection === "bookmarks" ? collection : "tweets"),

@@ -1,6 +1,9 @@
 /** Finds a search and a thread worth showing in an archive of any size or language. */
+
 import type { Resource, Thread, Tweet } from "../../contract/tweets.ts";
-import type { TweetReader } from "../store/tweet-reader.ts";
+import type { Scope } from "../store/read/scope.ts";
+import { searchPosts } from "../store/read/search.ts";
+import { readThread } from "../store/read/thread.ts";
 
 const SAMPLED_POSTS = 1_000;
 const TRIED_CANDIDATES = 50;
@@ -25,17 +28,18 @@ export interface Showcase {
   tweetId?: string;
 }
 
-export function chooseShowcase(reader: TweetReader, threadLimit: number): Showcase {
-  const sample = (resource: Resource) => reader.search({ resource, limit: SAMPLED_POSTS }).items;
+export function chooseShowcase(scope: Scope, threadLimit: number): Showcase {
+  const sample = (resource: Resource) =>
+    searchPosts(scope, { resource, limit: SAMPLED_POSTS }).items;
   const own = sample("authored");
   const resource = own.length > 0 ? "authored" : "all";
   const posts = own.length > 0 ? own : sample("all");
   return {
     resource,
     query: candidateTerms(posts).find(
-      (query) => reader.search({ resource, query, limit: 1 }).items.length > 0,
+      (query) => searchPosts(scope, { resource, query, limit: 1 }).items.length > 0,
     ),
-    tweetId: bestThread(reader, posts, threadLimit)?.anchorId,
+    tweetId: bestThread(scope, posts, threadLimit)?.anchorId,
   };
 }
 
@@ -56,12 +60,12 @@ function candidateTerms(posts: Tweet[]): string[] {
   });
 }
 
-function bestThread(reader: TweetReader, posts: Tweet[], limit: number): Thread | undefined {
+function bestThread(scope: Scope, posts: Tweet[], limit: number): Thread | undefined {
   const answered = posts.flatMap((post) => post.replyToTweet ?? []);
   const openers = answered.filter((post) => post.replyToId === null);
   return [openers, answered, posts]
     .flatMap((candidates) => candidates.slice(0, TRIED_CANDIDATES))
-    .map((post) => reader.thread(post.id, limit))
+    .map((post) => readThread(scope, { idOrUrl: post.id, limit }))
     .sort((a, b) => appeal(b) - appeal(a))[0];
 }
 

@@ -1,13 +1,13 @@
 /** The origin's part in the demo: an archive in a home of its own, and the server over it. */
+
 import { MCP_ENV } from "../../contract/mcp.ts";
 import { createWebApp } from "../api/app.ts";
 import type { Home } from "../home.ts";
 import { requireMcpSettings } from "../mcp/settings.ts";
 import { type Origin, startOrigin } from "../server.ts";
-import { findAccount } from "../store/accounts.ts";
-import { withStore } from "../store/open.ts";
-import { readStats } from "../store/stats.ts";
-import { createTweetReader } from "../store/tweet-reader.ts";
+import { withStore } from "../store/db/open.ts";
+import { readStats } from "../store/read/owner/stats.ts";
+import { read } from "../store/read/scope.ts";
 import { chooseShowcase, type Showcase } from "./showcase.ts";
 
 /**
@@ -33,18 +33,20 @@ export function surveyArchive(
   home: Home,
   threadLimit: number,
 ): Promise<{ archive: StagedArchive; showcase: Showcase }> {
-  return withStore(home.dbPath, "read", (store) => {
-    const account = findAccount(store);
-    const { authored, likes, bookmarks, dms } = readStats(store, account);
-    return {
-      archive: {
-        handle: `@${account.handle}`,
-        isInvented: account.isDemo,
-        counts: { tweets: authored, likes, bookmarks, dmConversations: dms },
-      },
-      showcase: chooseShowcase(createTweetReader(store, account), threadLimit),
-    };
-  });
+  return withStore(home.dbPath, "read", (store) =>
+    read(store, undefined, (scope) => {
+      const { account } = scope;
+      const { authored, likes, bookmarks, dms } = readStats(scope);
+      return {
+        archive: {
+          handle: `@${account.handle}`,
+          isInvented: account.isDemo,
+          counts: { tweets: authored, likes, bookmarks, dmConversations: dms },
+        },
+        showcase: chooseShowcase(scope, threadLimit),
+      };
+    }),
+  );
 }
 
 /** As `serve` would start it, but on any free port. `webUrl` has the page's token in it. */

@@ -1,39 +1,43 @@
-/** The child process behind `/mcp`. It is bound to one account for life, and only reads posts. */
-import { errorCode } from "../../contract/errors.ts";
-import type { SearchRequest } from "../../contract/tweets.ts";
+/** The child process behind MCP. It is bound to one account for life, and only reads posts. */
+import { BirdgateError, errorCode } from "../../contract/errors.ts";
 import { answerQueries } from "../queries/answer.ts";
-import { findAccount } from "../store/accounts.ts";
-import { openStore, type Store } from "../store/open.ts";
-import { createTweetReader, type TweetReader } from "../store/tweet-reader.ts";
+import { POST_QUERIES, withScope } from "../queries/post-queries.ts";
+import { followDatabase } from "../store/db/open.ts";
+import { read, type Scope } from "../store/read/scope.ts";
 
-export type McpQueries = ReturnType<typeof createQueries>;
+const NOT_THIS_ACCOUNT =
+  "The archive no longer holds the account that this server publishes. Its owner should restore it, or restart the server with another account.";
 
-function createQueries(dbPath: string, accountId: string) {
-  let opened: TweetReader | undefined;
-  const reader = () => (opened ??= openReader(dbPath, accountId));
-  return {
-    search: (request: SearchRequest) => reader().search(request),
-    thread: (input: { idOrUrl: string; limit: number }) =>
-      reader().thread(input.idOrUrl, input.limit),
-    breadth: (input: { request: SearchRequest; cap: number }) =>
-      reader().breadth(input.request, input.cap),
-  };
-}
-
-function openReader(dbPath: string, accountId: string): TweetReader {
-  let store: Store | undefined;
-  try {
-    store = openStore(dbPath, "read");
-    return createTweetReader(store, findAccount(store, accountId));
-  } catch (cause) {
-    store?.close();
-    // These errors name paths and other accounts, so they must not pass as fit for a client.
-    throw Object.assign(new Error("Cannot open the archive.", { cause }), {
-      code: errorCode(cause),
-    });
-  }
-}
+/** The store's own messages name paths and other accounts, so a client gets these instead. */
+const REFUSALS: Record<string, string> = {
+  database_older:
+    "The archive has an older format than this server reads. Its owner should run `birdgate db migrate`.",
+  database_newer:
+    "The archive has a newer format than this server reads. Its owner should upgrade birdgate and restart the server.",
+  database_missing: "The archive's database is gone. Its owner should restore it or import again.",
+  database_foreign:
+    "The archive's file has been replaced by another program's database. Its owner should restore it.",
+  no_account: NOT_THIS_ACCOUNT,
+  unknown_account: NOT_THIS_ACCOUNT,
+};
 
 const [dbPath, accountId] = process.argv.slice(2);
 if (!dbPath || !accountId) throw new Error("Expected a database and an account id.");
-answerQueries(createQueries(dbPath, accountId));
+const currentStore = followDatabase(dbPath);
+
+function readPublished(work: (scope: Scope) => unknown): unknown {
+  try {
+    return read(currentStore(), accountId, (scope) => ({
+      account: { id: scope.account.id, handle: `@${scope.account.handle}` },
+      value: work(scope),
+    }));
+  } catch (cause) {
+    const code = errorCode(cause) ?? "";
+    const refusal = REFUSALS[code];
+    if (refusal) throw new BirdgateError(code, refusal);
+    if (!code.startsWith("database_")) throw cause;
+    throw Object.assign(new Error("Cannot read the archive.", { cause }), { code });
+  }
+}
+
+answerQueries(withScope(POST_QUERIES, readPublished));

@@ -1,8 +1,11 @@
 /** Turns what the reader found into tool results that fit in a client. */
+
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { BirdgateError } from "../../contract/errors.ts";
 import { MAX_PAGE_CHARACTERS, MAX_RESULT_BYTES } from "../../contract/mcp.ts";
-import type { Resource, SearchPage, Sort, Thread, Tweet } from "../../contract/tweets.ts";
+import { cutPage } from "../../contract/paging.ts";
+import type { Resource, SearchPage, SearchRequest, Thread, Tweet } from "../../contract/tweets.ts";
+import type { Published } from "./archive.ts";
 import type { Item, ResultAccount, SearchResult, ThreadResult } from "./schemas.ts";
 
 export const UNTRUSTED_NOTICE =
@@ -12,22 +15,19 @@ export const UNTRUSTED_NOTICE =
 const SHORT_LINK = /https?:\/\/t\.co\/\w+(?![\w…])/g;
 
 export function searchPageResult(
-  account: ResultAccount,
-  { resource, sort }: { resource: Resource; sort: Sort },
-  page: SearchPage,
+  request: SearchRequest & { resource: Resource },
+  { account, value: page }: Published<SearchPage>,
 ): CallToolResult {
   const items = page.items.map((tweet) => toItem(account, tweet));
   return fitted(items.length, (count): SearchResult => {
-    const isCut = count < items.length;
-    const last = items[count - 1];
-    const cursor = last && sort === "recent" ? { until: last.createdAt, untilId: last.id } : null;
+    const { hasMore, nextCursor } = cutPage(page, request, count);
     return {
       notice: UNTRUSTED_NOTICE,
       account,
-      resource,
+      resource: request.resource,
       count,
-      hasMore: isCut || page.hasMore,
-      nextCursor: isCut ? cursor : page.nextCursor,
+      hasMore,
+      nextCursor,
       notes: page.notes.length > 0 ? page.notes : undefined,
       items: items.slice(0, count),
     };
@@ -35,7 +35,7 @@ export function searchPageResult(
 }
 
 /** A thread that is too long keeps the posts on both sides of its anchor. */
-export function threadPageResult(account: ResultAccount, thread: Thread): CallToolResult {
+export function threadPageResult({ account, value: thread }: Published<Thread>): CallToolResult {
   const items = thread.items.map((tweet) => toItem(account, tweet));
   const anchor = items.findIndex((item) => item.id === thread.anchorId);
   return fitted(items.length, (count): ThreadResult => {

@@ -10,7 +10,7 @@ import type { Archive } from "./archive.ts";
 /** birdclaw's three refusals. The query deadline makes them needless, so they are opt-in. */
 export async function refuseBroadSearch(archive: Archive, request: SearchRequest): Promise<void> {
   const cap = Math.max(STRICT_MAX_GLOBAL_MATCHES, STRICT_MAX_LISTED_ROWS) + 1;
-  const { global, scoped } = await archive.breadth(request, cap);
+  const { global, scoped } = (await archive.run("breadth", { ...request, cap })).value;
   if (request.query === undefined) {
     refuseAbove(STRICT_MAX_LISTED_ROWS, scoped, "would be listed. Add a search term.");
   } else {

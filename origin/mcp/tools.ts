@@ -26,7 +26,10 @@ export function createTools(archive: Archive, options: { strictLimits: boolean }
       async run(args) {
         const request = toSearchRequest(args);
         if (options.strictLimits) await refuseBroadSearch(archive, request);
-        return searchPageResult(archive.account, args, await archive.search(request));
+        return searchPageResult(
+          { ...request, resource: args.resource },
+          await archive.run("search", request),
+        );
       },
     }),
     defineTool({
@@ -37,7 +40,7 @@ export function createTools(archive: Archive, options: { strictLimits: boolean }
       input: threadArguments,
       output: threadResult,
       run: async ({ tweetId, limit }) =>
-        threadPageResult(archive.account, await archive.thread(tweetId, limit)),
+        threadPageResult(await archive.run("thread", { idOrUrl: tweetId, limit })),
     }),
   ];
 }

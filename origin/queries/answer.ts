@@ -17,15 +17,15 @@ export function answerQueries(queries: QueryTable): void {
   // Ctrl-C and systemd signal the whole group, but the parent needs us until it has drained.
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
 
-  process.on("message", (question: Question) => tell(answer(queries, question)));
+  process.on("message", async (question: Question) => tell(await answer(queries, question)));
   tell({ kind: "value", value: null });
 }
 
-function answer(queries: QueryTable, { name, input }: Question): Answer {
+async function answer(queries: QueryTable, { name, input }: Question): Promise<Answer> {
   try {
     const query = queries[name];
     if (!query) throw new Error(`There is no query named ${name}.`);
-    return { kind: "value", value: query(input as never) };
+    return { kind: "value", value: await query(input as never) };
   } catch (error) {
     return {
       kind: error instanceof BirdgateError ? "refused" : "failed",

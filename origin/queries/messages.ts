@@ -1,6 +1,6 @@
 /** What a pool and its child processes say to each other. All of it travels as JSON. */
 
-/** The queries that a child answers, by name. Each takes one input. */
+/** The queries that a child answers, by name. Each takes one input, and may give a promise. */
 export type QueryTable = Record<string, (input: never) => unknown>;
 
 export interface Question {

@@ -22,7 +22,7 @@ export interface QueryPool<Queries extends QueryTable> {
   run<Name extends keyof Queries & string>(
     name: Name,
     input: Parameters<Queries[Name]>[0],
-  ): Promise<ReturnType<Queries[Name]>>;
+  ): Promise<Awaited<ReturnType<Queries[Name]>>>;
   close(): Promise<void>;
 }
 
@@ -114,9 +114,9 @@ export async function startQueryPool<Queries extends QueryTable>({
   }
 
   const pool: QueryPool<Queries> = {
-    async run(name, input) {
+    async run<Value>(name: string, input: unknown): Promise<Value> {
       const answer = await ask({ name, input });
-      if (answer.kind === "value") return answer.value as ReturnType<Queries[typeof name]>;
+      if (answer.kind === "value") return answer.value as Value;
       const error = new BirdgateError(answer.code, answer.message);
       throw answer.kind === "refused" ? error : failed(error);
     },

@@ -16,5 +16,5 @@ export const facet = {
   site: (domain: string): string => `:site:${domain}`,
   dottedPair: (pair: string): string => `:dot:${pair}`,
   /** Narrows a search early. It never authorises one: SQL does. */
-  scope: (accountKey: bigint, view: string): string => `:in:${accountKey}:${view}`,
+  view: (view: string): string => `:in:${view}`,
 };

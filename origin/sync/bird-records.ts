@@ -1,9 +1,9 @@
 import { type Fields, fieldsOf } from "../../contract/json.ts";
 import type { Media } from "../../contract/tweets.ts";
-import { countOf, handleOf, idOf, objectsOf, textOf, timeOf } from "../archive/fields.ts";
-import { mediaType } from "../archive/readers/tweet.ts";
-import { type Link, linkTargets, readableText, splitRepost } from "../archive/text.ts";
-import type { Collection, MessageRecord, StoreRecord, TweetRecord } from "../store/records.ts";
+import { countOf, handleOf, idOf, objectsOf, textOf, timeOf } from "../records/fields.ts";
+import { mediaType } from "../records/media.ts";
+import type { Collection, MessageRecord, StoreRecord, TweetRecord } from "../records/records.ts";
+import { type Link, linkTargets, readableText, splitRepost } from "../records/text.ts";
 import { type Contents, conversationOf } from "./client.ts";
 
 export function readBirdPosts(
@@ -73,7 +73,7 @@ function readPost(post: Fields, observedAt: number): TweetRecord | undefined {
   const text = readableText(textOf(post.text) ?? "", links);
   const common = {
     id,
-    fidelity: text ? fidelityOf(text) : "none",
+    fidelity: text ? "standard" : "none",
     createdAt: timeOf(post.createdAt),
     quotedId: idOf(post.quotedStatusId ?? fieldsOf(post.quotedTweet).id),
     urls: linkTargets(links),
@@ -95,11 +95,6 @@ function readPost(post: Fields, observedAt: number): TweetRecord | undefined {
     likeCount: countOf(post.likeCount),
     repostCount: countOf(post.retweetCount),
   };
-}
-
-/** Text whose links we could not expand must not replace an export's, in which they are. */
-function fidelityOf(text: string): "excerpt" | "standard" {
-  return text.includes("://t.co/") ? "excerpt" : "standard";
 }
 
 /** From the post as X's own web client receives it. */

@@ -1,7 +1,7 @@
 import { BirdgateError } from "../../contract/errors.ts";
 import { fieldsOf, parseJson } from "../../contract/json.ts";
 import type { SyncCollection } from "../../contract/triage.ts";
-import { idOf, textOf } from "../archive/fields.ts";
+import { idOf, textOf } from "../records/fields.ts";
 import { readBirdMessages, readBirdPosts } from "./bird-records.ts";
 import type { Client, Contents } from "./client.ts";
 import { brief, type Outcome, type Program, runProgram } from "./program.ts";

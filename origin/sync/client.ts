@@ -1,6 +1,6 @@
 /** What sync needs of xurl or bird. */
 import type { SyncCollection, SyncExpansion, SyncProgram } from "../../contract/triage.ts";
-import type { ProfileRecord, StoreRecord } from "../store/records.ts";
+import type { ProfileRecord, StoreRecord } from "../records/records.ts";
 
 export interface Client {
   program: SyncProgram;

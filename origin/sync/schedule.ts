@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BirdgateError, errorMessage } from "../../contract/errors.ts";
 import type { SyncReport } from "../../contract/triage.ts";
-import { runCli } from "../api/run-cli.ts";
 import type { Home } from "../home.ts";
+import { runCli } from "../run-cli.ts";
 import { describeCost } from "./cost.ts";
 
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 };

@@ -1,9 +1,9 @@
 /** Which program to use, and the proof that it speaks for the account being filled. */
 import { BirdgateError, errorCode } from "../../contract/errors.ts";
 import type { SyncMode } from "../../contract/triage.ts";
-import { type Account, findAccount, listAccounts } from "../store/accounts.ts";
-import type { Store } from "../store/open.ts";
-import type { ProfileRecord } from "../store/records.ts";
+import type { ProfileRecord } from "../records/records.ts";
+import { type Account, findAccount, listAccounts } from "../store/db/accounts.ts";
+import type { Store } from "../store/db/open.ts";
 import { createBirdClient } from "./bird.ts";
 import type { Client } from "./client.ts";
 import { findProgram, type Program } from "./program.ts";

@@ -9,9 +9,9 @@ import {
   type SyncReport,
 } from "../../contract/triage.ts";
 import type { Home } from "../home.ts";
-import { withStore } from "../store/open.ts";
-import { withSyncLock } from "../store/sync-lock.ts";
-import { write } from "../store/writer.ts";
+import { withStoreOrNew } from "../store/db/create.ts";
+import { withSyncLock } from "../store/db/sync-lock.ts";
+import { write } from "../store/write/writer.ts";
 import { describeCost, estimateCost } from "./cost.ts";
 import { findPrograms, signIn } from "./sign-in.ts";
 import { type PageReport, type Run, walk } from "./walk.ts";
@@ -47,7 +47,7 @@ export interface SyncOptions extends Pick<Run, "pageSize" | "maxPages" | "maxHis
 
 export async function sync(home: Home, options: SyncOptions): Promise<SyncReport> {
   const programs = findPrograms(options.mode, options.env);
-  return withStore(home.dbPath, "create", async (store) => {
+  return withStoreOrNew(home.dbPath, async (store) => {
     const { client, user } = await signIn(store, programs, options.account);
     return withSyncLock(store, user, async () => {
       const account = await write(store, (writer) => writer.account(user));

@@ -1,11 +1,11 @@
 /** Reads one collection a page at a time. A page and its cursor are committed together. */
 import { BirdgateError, errorCode } from "../../contract/errors.ts";
 import type { CollectionSync, SyncCollection, SyncExpansion } from "../../contract/triage.ts";
-import type { Account } from "../store/accounts.ts";
-import type { Store } from "../store/open.ts";
-import type { ProfileRecord, StoreRecord } from "../store/records.ts";
-import { hasSynced, loadCursor, newestId, saveCursor } from "../store/sync-cursors.ts";
-import { type Writer, write } from "../store/writer.ts";
+import type { ProfileRecord, StoreRecord } from "../records/records.ts";
+import type { Account } from "../store/db/accounts.ts";
+import type { Store } from "../store/db/open.ts";
+import { hasSynced, loadCursor, newestId, saveCursor } from "../store/write/sync-cursors.ts";
+import { type Writer, write } from "../store/write/writer.ts";
 import type { Client, Page, PageRequest } from "./client.ts";
 import {
   advance,
@@ -157,7 +157,12 @@ function storePage(writer: Writer, account: Account, collection: SyncCollection,
   const added = new Set<string>();
   let count = page.unreadable;
   for (const record of page.records) {
-    const outcome = writer.put(account, "sync", record);
+    const isFromMessages = record.kind === "profile" && collection === "dms";
+    const outcome = writer.put(
+      account,
+      "sync",
+      isFromMessages ? { ...record, isFromMessages } : record,
+    );
     const id = itemId(record, collection);
     if (id) count += 1;
     if (id && outcome === "added") added.add(id);

@@ -1,7 +1,7 @@
 /** xurl hides the HTTP status, so a failure is told from the body's title and type, or stderr. */
 import { BirdgateError } from "../../contract/errors.ts";
 import { type Fields, fieldsOf, parseJson } from "../../contract/json.ts";
-import { objectsOf, textOf } from "../archive/fields.ts";
+import { objectsOf, textOf } from "../records/fields.ts";
 import { brief, type Outcome } from "./program.ts";
 
 /** The first match wins: a usage cap comes with the rate limit's status. */

@@ -14,10 +14,10 @@ import {
   objectsOf,
   textOf,
   timeOf,
-} from "../archive/fields.ts";
-import { mediaType } from "../archive/readers/tweet.ts";
-import { type Link, linkTargets, readableText, splitRepost } from "../archive/text.ts";
-import type { Collection, ProfileRecord, StoreRecord, TweetRecord } from "../store/records.ts";
+} from "../records/fields.ts";
+import { bestVideo, mediaType } from "../records/media.ts";
+import type { Collection, ProfileRecord, StoreRecord, TweetRecord } from "../records/records.ts";
+import { type Link, linkTargets, readableText, splitRepost } from "../records/text.ts";
 import { type Contents, conversationOf } from "./client.ts";
 
 export function readUser(user: Fields, observedAt: number): ProfileRecord | undefined {
@@ -179,9 +179,6 @@ function mediaKeysOf(holder: Fields): readonly unknown[] {
 }
 
 function mediaOf(media: Fields): Media[] {
-  const [video] = objectsOf(media.variants)
-    .filter(({ content_type }) => content_type === "video/mp4")
-    .sort((a, b) => (countOf(b.bit_rate) ?? 0) - (countOf(a.bit_rate) ?? 0));
-  const url = textOf(video?.url) ?? textOf(media.url) ?? textOf(media.preview_image_url);
+  const url = bestVideo(media.variants) ?? textOf(media.url) ?? textOf(media.preview_image_url);
   return url ? [{ type: mediaType(media.type), url, altText: textOf(media.alt_text) }] : [];
 }

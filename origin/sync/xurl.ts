@@ -1,7 +1,7 @@
 import { BirdgateError } from "../../contract/errors.ts";
 import { type Fields, fieldsOf, parseJson } from "../../contract/json.ts";
 import type { SyncCollection } from "../../contract/triage.ts";
-import { listOf, objectsOf, textOf } from "../archive/fields.ts";
+import { listOf, objectsOf, textOf } from "../records/fields.ts";
 import type { Client, Feed, Page, PageRequest } from "./client.ts";
 import { brief, type Outcome, type Program, runProgram } from "./program.ts";
 import { detailOf, emptyAnswer, failureOf, isNotice, refusesFields } from "./xurl-failures.ts";

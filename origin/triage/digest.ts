@@ -1,9 +1,15 @@
 import { errorCode, errorMessage } from "../../contract/errors.ts";
 import type { Digest, DigestPeriod } from "../../contract/triage.ts";
-import type { Account } from "../store/accounts.ts";
-import type { Store } from "../store/open.ts";
-import { countMessages, countPosts, messages, postIds, type Span } from "../store/triage-window.ts";
-import { createTweetLookup } from "../store/tweet-lookup.ts";
+import type { Store } from "../store/db/open.ts";
+import { createTweetLookup } from "../store/read/lookup.ts";
+import {
+  countMessages,
+  countPosts,
+  messages,
+  postIds,
+  type Span,
+} from "../store/read/owner/window.ts";
+import { read, type Scope } from "../store/read/scope.ts";
 import { type FindPost, sharedLinks, topConversations } from "./highlights.ts";
 import { readInbox } from "./inbox.ts";
 import { findModel } from "./model.ts";
@@ -32,12 +38,12 @@ export interface DigestRequest {
 /** Sums up what the archive holds. It never syncs, since that costs money. */
 export async function writeDigest(
   store: Store,
-  account: Account,
+  selector: string | undefined,
   request: DigestRequest,
 ): Promise<Digest> {
   const { period, env } = request;
   const model = findModel(env, request.model || env.BIRDCLAW_AI_MODEL?.trim() || DEFAULT_MODEL);
-  const { material, warnings } = gather(store, account, request);
+  const { material, warnings } = read(store, selector, (scope) => gather(scope, request));
   const { context, conversations, links, needsReply } = material;
   const findings = { context, conversations, links, needsReply };
   const digest = { period, ...describeFindings(findings), model: null, ...findings, warnings };
@@ -54,11 +60,11 @@ export async function writeDigest(
   }
 }
 
-function gather(store: Store, account: Account, request: DigestRequest) {
+function gather(scope: Scope, request: DigestRequest) {
   const { includeDms, nowMs } = request;
   const { label, ...span } = spanOf(request.period, nowMs);
-  const find = postFinder(store, account);
-  const ids = postIds(store, account, span, MAX_POSTS + 1);
+  const find = postFinder(scope);
+  const ids = postIds(scope, span, MAX_POSTS + 1);
   const posts = ids.slice(0, MAX_POSTS).flatMap((id) => find(String(id)) ?? []);
   const links = sharedLinks(posts);
   const kind = includeDms ? "mixed" : "mentions";
@@ -73,21 +79,21 @@ function gather(store: Store, account: Account, request: DigestRequest) {
       },
       includeDms,
       counts: {
-        home: countPosts(store, account, span, "home"),
-        mentions: countPosts(store, account, span, "mentions"),
-        authored: countPosts(store, account, span, "authored"),
-        likes: countPosts(store, account, span, "likes"),
-        bookmarks: countPosts(store, account, span, "bookmarks"),
-        dms: includeDms ? countMessages(store, account, span) : 0,
+        home: countPosts(scope, span, "home"),
+        mentions: countPosts(scope, span, "mentions"),
+        authored: countPosts(scope, span, "authored"),
+        likes: countPosts(scope, span, "likes"),
+        bookmarks: countPosts(scope, span, "bookmarks"),
+        dms: includeDms ? countMessages(scope, span) : 0,
         links: links.length,
       },
     },
     conversations: topConversations(posts, find).slice(0, LISTED.conversations),
     links: links.slice(0, LISTED.links),
-    needsReply: readInbox(store, account, inbox).items,
-    ownerHandle: account.handle,
+    needsReply: readInbox(scope, inbox).items,
+    ownerHandle: scope.account.handle,
     posts,
-    messages: includeDms ? messages(store, account, span, MAX_MESSAGES) : [],
+    messages: includeDms ? messages(scope, span, MAX_MESSAGES) : [],
     language: request.language,
   };
   const isCut = ids.length > MAX_POSTS;
@@ -108,8 +114,8 @@ function spanOf(period: DigestPeriod, nowMs: number): Span & { label: string } {
 }
 
 /** Remembers each post, since every reply in a thread leads up through the same ones. */
-function postFinder(store: Store, account: Account): FindPost {
-  const lookUp = createTweetLookup(store, account);
+function postFinder(scope: Scope): FindPost {
+  const lookUp = createTweetLookup(scope);
   const found = new Map<string, ReturnType<FindPost>>();
   return (id) => {
     if (!found.has(id)) found.set(id, lookUp(BigInt(id)));

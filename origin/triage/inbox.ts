@@ -1,17 +1,17 @@
 import type { Inbox, InboxItem, InboxKind } from "../../contract/triage.ts";
 import type { Author } from "../../contract/tweets.ts";
-import type { Account } from "../store/accounts.ts";
-import type { Store } from "../store/open.ts";
-import { scoreFinder } from "../store/triage-scores.ts";
+import type { Account } from "../store/db/accounts.ts";
+import { toAuthor, toIsoTime } from "../store/read/lookup.ts";
 import {
   type ConversationRow,
   contactCounter,
   type MentionRow,
+  scoreFinder,
   type WaitingRow,
   waitingConversations,
   waitingMentions,
-} from "../store/triage-waiting.ts";
-import { toAuthor, toIsoTime } from "../store/tweet-lookup.ts";
+} from "../store/read/owner/waiting.ts";
+import type { Scope } from "../store/read/scope.ts";
 import { excerpt } from "./excerpt.ts";
 import { rank, type Signals } from "./rank.ts";
 
@@ -43,19 +43,20 @@ interface Candidate
 }
 
 /** The mentions and conversations that wait for the owner, most pressing first. */
-export function readInbox(store: Store, account: Account, request: InboxRequest): Inbox {
-  const items = rankInbox(store, account, request).map(({ item }) => item);
+export function readInbox(scope: Scope, request: InboxRequest): Inbox {
+  const items = rankInbox(scope, request).map(({ item }) => item);
   const openai = items.filter((item) => item.source === "openai").length;
   return { items, stats: { total: items.length, openai, heuristic: items.length - openai } };
 }
 
-export function rankInbox(store: Store, account: Account, request: InboxRequest): RankedItem[] {
+export function rankInbox(scope: Scope, request: InboxRequest): RankedItem[] {
   const { kind = "mixed", limit, minScore = 0, nowMs = Date.now() } = request;
+  const { account } = scope;
   const count = Math.min(Math.max(limit, MIN_CANDIDATES), MAX_CANDIDATES);
-  const mentions = kind === "dms" ? [] : waitingMentions(store, account, count);
-  const conversations = kind === "mentions" ? [] : waitingConversations(store, account, count);
-  const countContacts = contactCounter(store, account);
-  const findScore = scoreFinder(store, account);
+  const mentions = kind === "dms" ? [] : waitingMentions(scope, count);
+  const conversations = kind === "mentions" ? [] : waitingConversations(scope, count);
+  const countContacts = contactCounter(scope);
+  const findScore = scoreFinder(scope);
 
   return [...mentions.map((row) => ofMention(row, account)), ...conversations.map(ofConversation)]
     .sort((a, b) => Number(b.row.id - a.row.id))

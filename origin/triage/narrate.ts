@@ -1,7 +1,7 @@
 /** The digest that a model writes. */
 import type { DigestPost } from "../../contract/triage.ts";
 import type { Post } from "../../contract/tweets.ts";
-import type { SpanMessage } from "../store/triage-window.ts";
+import type { SpanMessage } from "../store/read/owner/window.ts";
 import { checkCitations } from "./citations.ts";
 import { excerpt } from "./excerpt.ts";
 import { byLikes, toDigestPost } from "./highlights.ts";

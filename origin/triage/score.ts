@@ -1,10 +1,12 @@
 import { BirdgateError } from "../../contract/errors.ts";
 import { objectIn } from "../../contract/model-answer.ts";
 import type { InboxItem } from "../../contract/triage.ts";
-import { countOf, textOf } from "../archive/fields.ts";
-import type { Account } from "../store/accounts.ts";
-import type { Store } from "../store/open.ts";
-import { type ModelScore, saveScore } from "../store/triage-scores.ts";
+import { countOf, textOf } from "../records/fields.ts";
+import type { Account } from "../store/db/accounts.ts";
+import type { Store } from "../store/db/open.ts";
+import type { ModelScore } from "../store/read/owner/waiting.ts";
+import { read } from "../store/read/scope.ts";
+import { saveScore } from "../store/write/inbox-scores.ts";
 import { excerpt } from "./excerpt.ts";
 import { type InboxRequest, rankInbox } from "./inbox.ts";
 import { complete, failure, findModel, type Model } from "./model.ts";
@@ -49,13 +51,13 @@ export async function scoreInbox(
     );
   }
   // The model may lift an item over the floor, so the floor applies only afterwards.
-  const unrated = rankInbox(store, account, { ...request, minScore: 0 }).filter(
-    ({ item }) => item.source === "heuristic" && (includeDms || item.entityKind !== "dm"),
-  );
+  const unrated = read(store, account.id, (scope) =>
+    rankInbox(scope, { ...request, minScore: 0 }),
+  ).filter(({ item }) => item.source === "heuristic" && (includeDms || item.entityKind !== "dm"));
   // One request each, so that no sender can sway another's score or have it quote their message.
   for (const [done, { item, scoreKey }] of unrated.entries()) {
     onProgress(done, unrated.length);
-    saveScore(store, account, scoreKey, await rate(model, item));
+    await saveScore(store, account, scoreKey, await rate(model, item));
   }
 }
 

@@ -1,8 +1,10 @@
 /** Which program to run, and with what in its environment. */
+
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { NO_MIGRATE_VARIABLE } from "../../contract/migration.ts";
 import type { SettingsSource } from "../host.ts";
 import { readSetting } from "../settings.ts";
 
@@ -66,7 +68,7 @@ export function childEnvironment(runtime: SettingsSource | undefined): Record<st
     OPENAI_BASE_URL: baseUrl,
     BIRDCLAW_AI_MODEL: readSetting(runtime, "BIRDCLAW_AI_MODEL"),
     // A migration is long, and the owner's to start.
-    BIRDGATE_NO_MIGRATE: "1",
+    [NO_MIGRATE_VARIABLE]: "1",
   };
   return Object.fromEntries(
     Object.entries(allowed).filter((entry): entry is [string, string] => Boolean(entry[1])),

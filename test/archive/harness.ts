@@ -1,13 +1,11 @@
 import { importArchives } from "../../origin/archive/import.ts";
 import { homeAt } from "../../origin/home.ts";
-import { findAccount } from "../../origin/store/accounts.ts";
-import { searchMessages } from "../../origin/store/dm-search.ts";
-import { withStore } from "../../origin/store/open.ts";
-import { createTweetReader } from "../../origin/store/tweet-reader.ts";
+import { withStore } from "../../origin/store/db/open.ts";
+import { searchMessages } from "../../origin/store/read/owner/messages.ts";
 import { dumpDatabase } from "../support/dump.ts";
 import { exportFiles, folderOf } from "../support/exports.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { idAt } from "../support/store.ts";
+import { idAt, readerOf } from "../support/store.ts";
 
 /** The id of a post made on that day of March 2024. */
 export function day(number) {
@@ -18,20 +16,16 @@ export function day(number) {
 export function newHome() {
   const home = homeAt(scratchFolder());
   const read = (use, selector) =>
-    withStore(home.dbPath, "read", (store) => use(store, findAccount(store, selector)));
+    withStore(home.dbPath, "read", (store) => use(readerOf(store, selector)));
   const posts = ({ account, ...request } = {}) =>
-    read(
-      (store, owner) =>
-        createTweetReader(store, owner).search({ resource: "all", limit: 1000, ...request }).items,
-      account,
-    );
+    read((reader) => reader.search({ resource: "all", limit: 1000, ...request }).items, account);
   return {
     ...home,
     import: (paths, options) => importArchives(home, [paths].flat(), options),
     posts,
     texts: async (request) => (await posts(request)).map((post) => post.text),
     chats: (query) =>
-      read((store, owner) => searchMessages(store, owner, { query, context: 0, limit: 100 })),
+      read((reader) => reader.run(searchMessages, { query, context: 0, limit: 100 })),
     dump: () => dumpDatabase(home.dbPath),
   };
 }

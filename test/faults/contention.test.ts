@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openStore } from "../../origin/store/open.ts";
-import { write } from "../../origin/store/writer.ts";
+import { openStore } from "../../origin/store/db/open.ts";
+import { write } from "../../origin/store/write/writer.ts";
 import { cliJson, runCli, spawnCli } from "../support/cli.ts";
 import { connectTo, SERVE_ARGS, SERVE_ENV } from "../support/serve.ts";
 import { createX } from "../support/x/stand-in.ts";

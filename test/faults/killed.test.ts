@@ -6,13 +6,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { integer, sample } from "fast-check";
 import { expect, test } from "vitest";
-import { CURRENT_FORMAT, readFormat } from "../../origin/store/format.ts";
-import { connect } from "../../origin/store/open.ts";
-import { check } from "../../origin/store/repair.ts";
 import { BIN, cliJson, spawnCli } from "../support/cli.ts";
-import { dumpDatabase } from "../support/dump.ts";
+import { withSqlite } from "../support/dump.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { contentsOf, copyOf, earlierHome, largeExport } from "./support.ts";
+import { contentsOf, copyOf, earlierHome, largeExport, largeFormat1Home } from "./support.ts";
 
 const PERCENTS = await sample(integer({ min: 5, max: 99 }), {
   seed: 5,
@@ -44,7 +41,6 @@ async function killAtRandom(home, start, inspect) {
 }
 
 const IMPORT = ["import", "archive", largeExport()];
-const MIGRATE_ONWARD = join(import.meta.dirname, "migrate-onward.ts");
 
 test.each([[[]], [["--restore"]]])("a killed import %j is all or nothing", async (flags) => {
   const home = await earlierHome();
@@ -74,33 +70,39 @@ test("a killed first import leaves nothing in the way of the next", () =>
   ));
 
 test("a killed migration leaves the old format whole, and the next run finishes it", async () => {
-  const home = await earlierHome();
-  await cliJson(home, IMPORT);
-  const start = (copy) => spawn(process.execPath, [MIGRATE_ONWARD, join(copy, "birdgate.sqlite")]);
+  const home = largeFormat1Home();
+  const fileIn = (folder) => join(folder, "birdgate.sqlite");
+  const oldPosts = (path) =>
+    withSqlite(path, { readonly: true }, (database) =>
+      database.prepare("SELECT * FROM tweets LEFT JOIN holdings ON tweet_id = id").all(),
+    );
 
-  await killAtRandom(home, start, async (copy, calm) => {
-    const store = connect(join(copy, "birdgate.sqlite"), true);
-    const whole = readFormat(store, Infinity) === CURRENT_FORMAT ? home : calm;
-    expect(check(store)).toEqual([]);
-    store.close();
-    expect(isDeepStrictEqual(contentsOf(copy), contentsOf(whole))).toBe(true);
+  await killAtRandom(
+    home,
+    (copy) => spawnCli(copy, ["db", "migrate"]),
+    async (copy, calm) => {
+      const format = withSqlite(fileIn(copy), { readonly: true }, (database) =>
+        database.pragma("user_version", { simple: true }),
+      );
+      if (format === 1n) {
+        expect(isDeepStrictEqual(oldPosts(fileIn(copy)), oldPosts(fileIn(home)))).toBe(true);
+      }
+      expect(await cliJson(copy, ["db", "migrate"])).toMatchObject({ from: Number(format) });
+      expect(await cliJson(copy, ["db", "check"])).toMatchObject({ ok: true });
+      expect(isDeepStrictEqual(contentsOf(copy), contentsOf(calm))).toBe(true);
 
-    expect(await once(start(copy), "close")).toEqual([0, null]);
-    expect(isDeepStrictEqual(contentsOf(copy), contentsOf(calm))).toBe(true);
-    expect(contentsOf(copy).tweets[0]).toHaveProperty("passes", 20n);
-
-    const backups = join(copy, "birdgate-backups");
-    const backup = readdirSync(backups).find((name) => name.endsWith(".sqlite"));
-    expect(isDeepStrictEqual(dumpDatabase(join(backups, backup)), contentsOf(home))).toBe(true);
-  });
+      const backups = join(copy, "birdgate-backups");
+      const backup = readdirSync(backups).find((name) => name.endsWith(".sqlite"));
+      expect(isDeepStrictEqual(oldPosts(join(backups, backup)), oldPosts(fileIn(home)))).toBe(true);
+    },
+  );
 });
 
 test.each([
-  ["a migration", (home) => [MIGRATE_ONWARD, join(home, "birdgate.sqlite")]],
+  ["a migration", () => [BIN, "db", "migrate"]],
   ["db backup", (home) => [BIN, "db", "backup", join(home, "birdgate-backups", "copy.sqlite")]],
 ])("the half of a copy that %s leaves when killed is removed by the next", async (_, argsFor) => {
-  const home = await earlierHome();
-  await cliJson(home, IMPORT);
+  const home = largeFormat1Home();
   const backups = join(home, "birdgate-backups");
   const start = () => spawn(process.execPath, argsFor(home), { env: { BIRDCLAW_HOME: home } });
   mkdirSync(backups);

@@ -1,6 +1,6 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { dumpDatabase } from "../support/dump.ts";
+import { dumpDatabase, runSql } from "../support/dump.ts";
 import { chat, exportFiles, folderOf, like, message, post } from "../support/exports.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { conversation, idAt, OWNER, seedHome, tweet } from "../support/store.ts";
@@ -37,4 +37,17 @@ export function largeExport(count = 6000) {
       ],
     }),
   );
+}
+
+/** The pinned database of format 1, with enough posts added for a fault to land in its migration. */
+export function largeFormat1Home() {
+  const home = copyOf(join(import.meta.dirname, "../formats/1"));
+  runSql(
+    join(home, "birdgate.sqlite"),
+    `WITH RECURSIVE n (id) AS (VALUES (1000) UNION ALL SELECT id + 1 FROM n WHERE id < 12000)
+     INSERT INTO tweets (id, is_deleted, is_repost, fidelity, observed_at, text)
+     SELECT id, 0, 0, 2, 1, 'word' || (id % 97) || ' word' || id FROM n;
+     INSERT INTO holdings SELECT id, 1, 'likes', 1, 0 FROM tweets WHERE id BETWEEN 1000 AND 12000`,
+  );
+  return home;
 }

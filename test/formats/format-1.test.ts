@@ -1,13 +1,15 @@
 // The files in 1/ were written by birdgate 0.1.0 from invented data. They never change, and every
 // later version must open them whole.
+
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readDeployment } from "../../infra/state.ts";
-import { findAccount } from "../../origin/store/accounts.ts";
-import { withStore } from "../../origin/store/open.ts";
-import { loadCursor } from "../../origin/store/sync-cursors.ts";
-import { scoreFinder } from "../../origin/store/triage-scores.ts";
+import { findAccount } from "../../origin/store/db/accounts.ts";
+import { withStore } from "../../origin/store/db/open.ts";
+import { scoreFinder } from "../../origin/store/read/owner/waiting.ts";
+import { read } from "../../origin/store/read/scope.ts";
+import { loadCursor } from "../../origin/store/write/sync-cursors.ts";
 import { parseCursor } from "../../origin/sync/cursor.ts";
 import { cliJson } from "../support/cli.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -72,7 +74,8 @@ test("what was paid for is kept: the place of a sync, and a model's score", () =
       newestId: "2136366746276200455",
       gaps: [{ lastId: "2136366746276200454", resume: { token: "token1" } }],
     });
-    expect(scoreFinder(store, account)(`mention:${MENTION}`)).toMatchObject({ score: 70 });
+    const score = read(store, account.id, (scope) => scoreFinder(scope)(`mention:${MENTION}`));
+    expect(score).toMatchObject({ score: 70 });
   }));
 
 test("the deployment opens with its secrets", () => {

@@ -1,4 +1,5 @@
 /** A real origin on a free port, and a client that can send what `fetch` will not. */
+
 import { once } from "node:events";
 import { request } from "node:http";
 import { connect } from "node:net";
@@ -7,7 +8,7 @@ import { afterAll, expect } from "vitest";
 import { homeAt } from "../../origin/home.ts";
 import { requireMcpSettings } from "../../origin/mcp/settings.ts";
 import { startOrigin } from "../../origin/server.ts";
-import { withStore } from "../../origin/store/open.ts";
+import { runSql } from "../support/dump.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { seedHome, tweet } from "../support/store.ts";
 
@@ -121,13 +122,15 @@ export function clientOf(address) {
 export const idsOf = ({ items }) => items.map((item) => item.id);
 
 /** Makes any query that reaches this post stay inside SQLite for ever. */
-export function makeEndless(home, tweetId) {
-  return withStore(homeAt(home).dbPath, "write", (store) =>
-    store.exec(`
-      ALTER TABLE holdings RENAME TO stored_holdings;
-      CREATE VIEW holdings AS SELECT * FROM stored_holdings WHERE iif(
-        tweet_id = ${tweetId},
-        (WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i FROM n) SELECT max(i) FROM n),
-        true)`),
+export async function makeEndless(home, tweetId) {
+  runSql(
+    homeAt(home).dbPath,
+    `UPDATE own_tweets SET author_id = 404 WHERE id = ${tweetId};
+     INSERT INTO own_profiles (user_id, handle, handle_at) VALUES (404, 'endless', 0);
+     ALTER TABLE own_profiles RENAME TO stored_profiles;
+     CREATE VIEW own_profiles AS SELECT * FROM stored_profiles WHERE iif(
+       user_id = 404,
+       (WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i FROM n) SELECT max(i) FROM n),
+       true)`,
   );
 }

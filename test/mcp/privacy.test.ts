@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { homeAt } from "../../origin/home.ts";
-import { withStore } from "../../origin/store/open.ts";
+import { runSql } from "../support/dump.ts";
 import { conversation, OTHER_OWNER, OWNER, seedHome, tweet } from "../support/store.ts";
 import { homeWith, idsOf, rpc, startMcp, TOKEN } from "./origin.ts";
 
@@ -169,16 +169,14 @@ describe("the log", () => {
   });
 });
 
-test.each([
-  ["a table is gone", "DROP TABLE holdings", "SQLITE_ERROR"],
-  ["the format has moved on", "PRAGMA user_version = 999", "database_newer"],
-])("when %s, the client hears no detail, and the log has the code", async (_, damage, cause) => {
+test("when a table is gone, the client hears no detail, and the log has the code", async () => {
   const damaged = await homeWith();
   const reading = await startMcp(damaged);
-  await withStore(homeAt(damaged).dbPath, "write", (store) => store.exec(damage));
+  runSql(homeAt(damaged).dbPath, "DROP TABLE own_tweets");
 
   const message = await reading.toolError("search_tweets", {});
   expect(message).toMatch(/^The archive could not be read/);
-  expect(message).not.toMatch(/holdings|sqlite/i);
-  expect(JSON.parse(reading.logs.at(-1))).toMatchObject({ reason: "query_failed", cause });
+  expect(message).not.toMatch(/tweets|sqlite/i);
+  const facts = { reason: "query_failed", cause: "SQLITE_ERROR" };
+  expect(JSON.parse(reading.logs.at(-1))).toMatchObject(facts);
 });

@@ -97,18 +97,20 @@ test("a result may have 2 MiB, counting both copies in bytes, and no more", asyn
 });
 
 describe("broad searches", async () => {
-  // Each word's post count is at a limit or one past it, and so is each account's listing.
+  // Each word's post count is at a limit or one past it, and so is each listing.
   const broad = await homeWith([
     ...range(1, 1_000).map((id) => tweet(id, "mineat mineover allat allover")),
     tweet(1_001, "mineover"),
     ...range(1_002, 8_999).map((id) => tweet(id, "filler")),
     tweet(10_001, "filler", { collection: "timeline" }),
   ]);
-  const theirs = [
-    ...range(20_000, 9_000).map((id) => tweet(id, "allat allover")),
-    tweet(30_000, "allover"),
+  const likes = [
+    ...range(20_000, 9_000).map((id) => tweet(id, "allat allover", { collection: "likes" })),
+    tweet(30_000, "allover", { collection: "likes" }),
   ];
-  await seedHome(broad, theirs, { owner: OTHER_OWNER });
+  await seedHome(broad, likes);
+  // Another account's matches count for nothing.
+  await seedHome(broad, [tweet(40_000, "allat mineat")], { owner: OTHER_OWNER });
   const strict = await startMcp(broad, { BIRDCLAW_MCP_STRICT_LIMITS: "1" });
   const lenient = await startMcp(broad);
 

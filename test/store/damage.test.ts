@@ -13,7 +13,7 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { cliJson, runCli } from "../support/cli.ts";
-import { dumpDatabase } from "../support/dump.ts";
+import { dumpDatabase, ownTable, runSql } from "../support/dump.ts";
 import { exportFiles, folderOf, post } from "../support/exports.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { conversation, idAt, seedHome, tweet } from "../support/store.ts";
@@ -28,8 +28,7 @@ const healthyHome = () =>
   ]);
 
 function tamper(home, sql) {
-  const database = new Sqlite(fileIn(home));
-  database.unsafeMode(true).exec(sql).close();
+  runSql(fileIn(home), sql);
   return home;
 }
 
@@ -39,7 +38,7 @@ function garble(home, table) {
   const page = database
     .prepare("SELECT rootpage FROM sqlite_schema WHERE name = ?")
     .pluck()
-    .get(table);
+    .get(ownTable(`own_${table}`));
   const offset = (page - 1) * database.pragma("page_size", { simple: true });
   database.close();
   const file = openSync(fileIn(home), "r+");
@@ -64,14 +63,17 @@ describe("db check fails on a damaged index, and db reindex mends it", () => {
   }
 
   test.each([
-    ["a post left out", "DELETE FROM tweet_index WHERE rowid = 1"],
-    ["stale tokens", "INSERT INTO tweet_index (rowid, tokens) VALUES (1, 'stale')"],
-    ["words out of order", "UPDATE tweets SET text = 'words first' WHERE id = 1"],
-    ["a message left out", "DELETE FROM dm_index WHERE rowid = 1"],
-    ["a wrong count", "UPDATE tallies SET count = 9"],
-    ["garbled segments", "UPDATE tweet_index_data SET block = zeroblob(9) WHERE id > 10"],
-    ["a lost structure record", "UPDATE tweet_index_data SET block = x'ffffffffff' WHERE id = 10"],
-    ["lost settings", "DELETE FROM tweet_index_config"],
+    ["a post left out", "DELETE FROM own_tweet_index WHERE rowid = 1"],
+    ["stale tokens", "INSERT INTO own_tweet_index (rowid, tokens) VALUES (1, 'stale')"],
+    ["words out of order", "UPDATE own_tweets SET text = 'words first' WHERE id = 1"],
+    ["a message left out", "DELETE FROM own_dm_index WHERE rowid = 1"],
+    ["a wrong count", "UPDATE own_tallies SET count = 9"],
+    ["garbled segments", "UPDATE own_tweet_index_data SET block = zeroblob(9) WHERE id > 10"],
+    [
+      "a lost structure record",
+      "UPDATE own_tweet_index_data SET block = x'ffffffffff' WHERE id = 10",
+    ],
+    ["lost settings", "DELETE FROM own_tweet_index_config"],
     [
       "pages lost by a reindex that was killed",
       `CREATE TABLE lost (a); PRAGMA writable_schema = ON;

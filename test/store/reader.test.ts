@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { findAccount } from "../../origin/store/accounts.ts";
-import { searchMessages } from "../../origin/store/dm-search.ts";
-import { readActivity, readStats } from "../../origin/store/stats.ts";
-import { write } from "../../origin/store/writer.ts";
+import { findAccount } from "../../origin/store/db/accounts.ts";
+import { searchMessages } from "../../origin/store/read/owner/messages.ts";
+import { readActivity, readStats } from "../../origin/store/read/owner/stats.ts";
+import { write } from "../../origin/store/write/writer.ts";
+import { runSql } from "../support/dump.ts";
 import {
   conversation,
   idAt,
@@ -17,7 +18,7 @@ const idsOf = ({ items }) => items.map((item) => Number(item.id));
 const reply = (id, parent, fields) => tweet(id, "a", { replyToId: String(parent), ...fields });
 
 describe("search", async () => {
-  const { reader, store, account } = await seededStore([
+  const { reader } = await seededStore([
     tweet(1, "@ann a public note"),
     reply(2, 4),
     tweet(3, "a", { collection: "timeline" }),
@@ -55,7 +56,7 @@ describe("search", async () => {
   });
 
   test("the counts follow the same views", () => {
-    expect(readStats(store, account)).toMatchObject({ home: 3, mentions: 2, all: 8, inbox: 1 });
+    expect(reader.run(readStats)).toMatchObject({ home: 3, mentions: 2, all: 8, inbox: 1 });
   });
 });
 
@@ -78,11 +79,8 @@ test("relevance puts the closest match first, says what it ranks, and has no cur
 
 test("activity counts dated posts by their month in UTC", async () => {
   const times = ["2022-01-31T23:59:59Z", "2022-02-01T00:00:00Z", "2022-02-28T00:00:00Z"];
-  const { store, account } = await seededStore([
-    ...times.map((t) => tweet(idAt(t), "a")),
-    tweet(5, "a"),
-  ]);
-  expect(readActivity(store, account, "authored")).toEqual([
+  const { reader } = await seededStore([...times.map((t) => tweet(idAt(t), "a")), tweet(5, "a")]);
+  expect(reader.run(readActivity, "authored")).toEqual([
     { month: "2022-01", count: 1 },
     { month: "2022-02", count: 2 },
   ]);
@@ -139,7 +137,7 @@ describe("a thread", () => {
 });
 
 describe("with a second account", async () => {
-  const { store, reader, account } = await seededStore([
+  const { store, reader } = await seededStore([
     tweet(1, "a"),
     reply(3, 2, { quotedId: "2" }),
     ...conversation("7", [
@@ -161,14 +159,13 @@ describe("with a second account", async () => {
   });
 
   test("an index that says otherwise authorises nothing", () => {
-    store.exec("DELETE FROM tweet_index WHERE rowid = 2");
-    store.exec("INSERT INTO tweet_index (rowid, tokens) VALUES (2, 'secret :in:1:all')");
+    runSql(store.path, "INSERT INTO own_tweet_index (rowid, tokens) VALUES (2, 'secret :in:all')");
     expect(reader.search({ query: "secret", resource: "all", limit: 9 }).items).toEqual([]);
   });
 
   test("messages are searched with the same folding, in one account", () => {
     const search = (query, more) =>
-      searchMessages(store, account, { query, context: 1, limit: 9, ...more });
+      reader.run(searchMessages, { query, context: 1, limit: 9, ...more });
     expect(search("grusse lodz")).toMatchObject([
       {
         title: "user 7",

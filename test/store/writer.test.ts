@@ -1,11 +1,9 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { findAccount } from "../../origin/store/accounts.ts";
-import { COLLECTIONS, FIDELITIES } from "../../origin/store/records.ts";
-import { check } from "../../origin/store/repair.ts";
-import { readStats } from "../../origin/store/stats.ts";
-import { createTweetReader } from "../../origin/store/tweet-reader.ts";
-import { write } from "../../origin/store/writer.ts";
+import { COLLECTIONS, FIDELITIES } from "../../origin/records/records.ts";
+import { check } from "../../origin/store/index/check.ts";
+import { readStats } from "../../origin/store/read/owner/stats.ts";
+import { write } from "../../origin/store/write/writer.ts";
 import { dumpDatabase } from "../support/dump.ts";
 import {
   conversation,
@@ -13,6 +11,7 @@ import {
   OTHER_OWNER,
   OWNER,
   put,
+  readerOf,
   seededStore,
   tweet,
 } from "../support/store.ts";
@@ -51,8 +50,8 @@ test("a like is dated from its id, and stays undated and authorless when that is
 
 test("a changed text is found by its new words only", async () => {
   const { store, reader } = await seededStore([tweet(5, "before")]);
-  await put(store, [tweet(5, "after", { observedAt: 2 })]);
-  expect([ids(reader, "before"), ids(reader, "after")]).toEqual([[], ["5"]]);
+  await put(store, [tweet(5, "afterwards", { observedAt: 2 })]);
+  expect([ids(reader, "before"), ids(reader, "afterwards")]).toEqual([[], ["5"]]);
 });
 
 test("an edit hides its earlier version, also when that one arrives later", async () => {
@@ -99,9 +98,9 @@ test("clearing what was exported keeps what was synced, and the other account", 
   );
 
   expect(ids(reader)).toEqual(["4", "2"]);
-  expect(ids(createTweetReader(store, findAccount(store, OTHER_OWNER.handle)))).toEqual(["3"]);
-  expect(dumpDatabase(store.name).messages.map((row) => row.text)).toEqual(["synced"]);
-  expect(readStats(store, account)).toMatchObject({ authored: 2, dms: 1 });
+  expect(ids(readerOf(store, OTHER_OWNER.handle))).toEqual(["3"]);
+  expect(dumpDatabase(store.path).messages.map((row) => row.text)).toEqual(["synced"]);
+  expect(reader.run(readStats)).toMatchObject({ authored: 2, dms: 1 });
   expect(check(store)).toEqual([]);
 });
 
@@ -141,7 +140,7 @@ describe("for any two sets of records", () => {
     for (const records of exports) await put(store, records);
     expect(check(store)).toEqual([]);
     store.close();
-    return dumpDatabase(store.name);
+    return dumpDatabase(store.path);
   }
 
   test("their order does not matter, repeating them changes nothing, and the index keeps up", () =>

@@ -1,25 +1,40 @@
-import { connect } from "../../origin/store/open.ts";
+import Sqlite from "better-sqlite3";
 
-const QUERIES = {
-  accounts: "SELECT * FROM accounts",
-  profiles: "SELECT * FROM profiles",
-  tweets: "SELECT * FROM tweets",
-  holdings: "SELECT * FROM holdings",
-  tallies: "SELECT * FROM tallies",
-  conversations: "SELECT * FROM dm_conversations",
-  participants: "SELECT * FROM dm_participants",
-  // `key` only records the order of arrival.
-  messages: "SELECT *, NULL AS key FROM dm_messages ORDER BY account, id",
+const TABLES = {
+  profiles: "profiles",
+  contacts: "contacts",
+  tweets: "tweets",
+  tallies: "tallies",
+  conversations: "dm_conversations",
+  participants: "dm_participants",
+  messages: "dm_messages",
 };
 
 /** Everything that a database holds, in a form that two databases can be compared in. */
 export function dumpDatabase(path) {
-  const store = connect(path, true);
+  return withSqlite(path, { readonly: true }, (database) => {
+    const accounts = database.prepare("SELECT * FROM accounts").all();
+    const rowsOf = (table) =>
+      accounts.flatMap(({ user_id }) =>
+        database.prepare(`SELECT ${user_id} AS account, * FROM acct_${user_id}_${table}`).all(),
+      );
+    const tables = Object.entries(TABLES).map(([name, table]) => [name, rowsOf(table)]);
+    return { accounts, ...Object.fromEntries(tables) };
+  });
+}
+
+/** Changes the file as another program would. `own_` names the tables of the account 1001. */
+export function runSql(path, sql) {
+  withSqlite(path, {}, (database) => database.unsafeMode(true).exec(ownTable(sql)));
+}
+
+export const ownTable = (sql) => sql.replaceAll("own_", "acct_1001_");
+
+export function withSqlite(path, options, use) {
+  const database = new Sqlite(path, options).defaultSafeIntegers(true);
   try {
-    return Object.fromEntries(
-      Object.entries(QUERIES).map(([name, sql]) => [name, store.prepare(sql).all()]),
-    );
+    return use(database);
   } finally {
-    store.close();
+    database.close();
   }
 }

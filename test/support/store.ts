@@ -1,9 +1,12 @@
 import { join } from "node:path";
-import { findAccount } from "../../origin/store/accounts.ts";
-import { firstIdAt } from "../../origin/store/ids.ts";
-import { openStore, withStore } from "../../origin/store/open.ts";
-import { createTweetReader } from "../../origin/store/tweet-reader.ts";
-import { write } from "../../origin/store/writer.ts";
+import { firstIdAt } from "../../origin/records/ids.ts";
+import { findAccount } from "../../origin/store/db/accounts.ts";
+import { withStoreOrNew } from "../../origin/store/db/create.ts";
+import { openStore } from "../../origin/store/db/open.ts";
+import { read } from "../../origin/store/read/scope.ts";
+import { searchPosts } from "../../origin/store/read/search.ts";
+import { readThread } from "../../origin/store/read/thread.ts";
+import { write } from "../../origin/store/write/writer.ts";
 import { scratchFolder } from "./scratch.ts";
 
 // Invented people.
@@ -53,15 +56,24 @@ export function put(store, records, { owner = OWNER, source = "export" } = {}) {
 
 /** Stores records in the home folder's database, which is created if need be. */
 export async function seedHome(home, records, options) {
-  await withStore(join(home, "birdgate.sqlite"), "create", (store) => put(store, records, options));
+  await withStoreOrNew(join(home, "birdgate.sqlite"), (store) => put(store, records, options));
   return home;
 }
 
 /** A new database that holds the records, open for writing, with the owner's reader. */
 export async function seededStore(records, options) {
-  const home = scratchFolder();
-  const store = openStore(join(home, "birdgate.sqlite"), "create");
-  await put(store, records, options);
+  const home = await seedHome(scratchFolder(), records, options);
+  const store = openStore(join(home, "birdgate.sqlite"), "write");
   const account = findAccount(store);
-  return { home, store, account, reader: createTweetReader(store, account) };
+  return { home, store, account, reader: readerOf(store, account.id) };
+}
+
+/** Searches and threads of one account, each in a read of its own. */
+export function readerOf(store, selector, limits) {
+  const run = (query, input) => read(store, selector, (scope) => query(scope, input), limits);
+  return {
+    run,
+    search: (request) => run(searchPosts, request),
+    thread: (idOrUrl, limit) => run(readThread, { idOrUrl, limit }),
+  };
 }

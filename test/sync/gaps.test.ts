@@ -1,7 +1,7 @@
 /** Whatever X or bird does, a gap closes only once it has been read. */
 import { describe, expect, test, vi } from "vitest";
 import { SYNC_COLLECTIONS } from "../../contract/triage.ts";
-import { connect } from "../../origin/store/open.ts";
+import { connect } from "../../origin/store/db/open.ts";
 import { ERRORS } from "../support/x/problems.ts";
 import { ALL, setUpInProcess } from "./support.ts";
 

@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { copyFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import Sqlite from "better-sqlite3";
 import { integer, record, sample } from "fast-check";
 import { expect, test, vi } from "vitest";
 import { SYNC_COLLECTIONS } from "../../contract/triage.ts";
 import { homeAt } from "../../origin/home.ts";
-import { connect } from "../../origin/store/open.ts";
 import { parseSyncInterval, startSyncSchedule } from "../../origin/sync/schedule.ts";
 import { cliJson, runCli, spawnCli } from "../support/cli.ts";
 import { dumpDatabase } from "../support/dump.ts";
@@ -131,7 +131,7 @@ test("while a page is on its way the writer's lock is held, and a second sync is
   const first = run("likes");
   await page.reached;
 
-  const rival = connect(home.dbPath, false);
+  const rival = new Sqlite(home.dbPath);
   rival.pragma("busy_timeout = 0");
   expect(() => rival.exec("BEGIN IMMEDIATE")).toThrow("locked");
   rival.close();

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { findAccount } from "../../origin/store/accounts.ts";
-import { withStore } from "../../origin/store/open.ts";
-import { createTweetLookup } from "../../origin/store/tweet-lookup.ts";
+import { withStore } from "../../origin/store/db/open.ts";
+import { createTweetLookup } from "../../origin/store/read/lookup.ts";
+import { read } from "../../origin/store/read/scope.ts";
 import { cliJson } from "../support/cli.ts";
 import { seedHome, tweet } from "../support/store.ts";
 import { FRIEND } from "../support/x/world.ts";
@@ -11,7 +11,7 @@ const LINK = { url: "https://t.co/abc", expanded_url: "https://example.org/?a=1&
 
 function stored(home, { id }) {
   return withStore(home.dbPath, "read", (store) =>
-    createTweetLookup(store, findAccount(store))(BigInt(id)),
+    read(store, undefined, (scope) => createTweetLookup(scope)(BigInt(id))),
   );
 }
 

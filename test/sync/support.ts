@@ -1,8 +1,10 @@
 import { vi } from "vitest";
 import { homeAt } from "../../origin/home.ts";
-import { withStore } from "../../origin/store/open.ts";
+import { heldBits } from "../../origin/store/db/rows.ts";
+import { bitsOf } from "../../origin/store/db/views.ts";
 import { runProgram } from "../../origin/sync/program.ts";
 import { sync } from "../../origin/sync/sync.ts";
+import { dumpDatabase } from "../support/dump.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { createX } from "../support/x/stand-in.ts";
 
@@ -35,12 +37,10 @@ export async function setUpInProcess() {
 }
 
 /** Sorted. */
-export function heldIds(home, collection) {
-  const sql =
-    collection === "dms"
-      ? "SELECT id FROM dm_messages ORDER BY 1"
-      : `SELECT tweet_id FROM holdings WHERE collection = '${collection}' ORDER BY 1`;
-  return withStore(home.dbPath, "read", (store) => store.prepare(sql).pluck().all().map(String));
+export async function heldIds(home, collection) {
+  const { messages, tweets } = dumpDatabase(home.dbPath);
+  const isHeld = (row) => heldBits(row) & bitsOf([collection]);
+  return (collection === "dms" ? messages : tweets.filter(isHeld)).map(({ id }) => String(id));
 }
 
 /** How many items X has billed for again. */

@@ -34,7 +34,7 @@ async function digestOf(request, records = RECORDS) {
   const { store, account } = await seededStore(records);
   await put(store, [post("timeline", HOUR, "Another account's")], { owner: OTHER_OWNER });
   const defaults = { period: "24h", includeDms: false, env: {}, nowMs };
-  return writeDigest(store, account, { ...defaults, ...request }).finally(() => store.close());
+  return writeDigest(store, account.id, { ...defaults, ...request }).finally(() => store.close());
 }
 
 test("with no key it gives conversations, links and what needs a reply", async () => {

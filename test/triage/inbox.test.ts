@@ -1,10 +1,18 @@
 import { expect, onTestFinished, test } from "vitest";
-import { readStats } from "../../origin/store/stats.ts";
+import { readStats } from "../../origin/store/read/owner/stats.ts";
 import { readInbox } from "../../origin/triage/inbox.ts";
 import { cliJson, runCli } from "../support/cli.ts";
 import { createOpenAi } from "../support/openai.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { conversation, OTHER_OWNER, OWNER, put, seededStore, seedHome } from "../support/store.ts";
+import {
+  conversation,
+  OTHER_OWNER,
+  OWNER,
+  put,
+  readerOf,
+  seededStore,
+  seedHome,
+} from "../support/store.ts";
 import { setUp } from "../sync/support.ts";
 import { DAY, HOUR, person, recordsAt } from "./support.ts";
 
@@ -14,7 +22,7 @@ const { idAgo, mention, own, post } = recordsAt(nowMs);
 async function inboxOf(records) {
   const { store, account, home } = await seededStore(records);
   onTestFinished(() => store.close());
-  const list = (request) => readInbox(store, account, { limit: 20, nowMs, ...request }).items;
+  const list = (request) => readerOf(store).run(readInbox, { limit: 20, nowMs, ...request }).items;
   return { store, account, home, list };
 }
 
@@ -89,7 +97,7 @@ test("only a question since the owner's last message counts", async () => {
 
 test("own, deleted and other accounts' items are not listed, and `db stats` agrees", async () => {
   const open = mention(HOUR, "open");
-  const { store, account, list } = await inboxOf([
+  const { store, list } = await inboxOf([
     open,
     mention(HOUR, "gone", { deleted: true }),
     mention(HOUR, "note to self", { authorId: OWNER.userId }),
@@ -103,7 +111,7 @@ test("own, deleted and other accounts' items are not listed, and `db stats` agre
   ];
   await put(store, theirs, { owner: OTHER_OWNER });
   expect(list().map(({ entityId }) => entityId)).toEqual([open.tweet.id]);
-  expect(readStats(store, account).inbox).toBe(1);
+  expect(readerOf(store).run(readStats).inbox).toBe(1);
 });
 
 test("a larger limit reaches past the newest candidates", async () => {

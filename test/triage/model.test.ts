@@ -17,7 +17,7 @@ async function digestBy(reply, { posts = 1, ...server } = {}) {
   const { env, requests } = await createOpenAi(reply, server);
   const { store, account } = await seededStore([question, ...timeline(posts)]);
   const request = { period: "24h", includeDms: false, env, nowMs };
-  const digest = await writeDigest(store, account, request).finally(() => store.close());
+  const digest = await writeDigest(store, account.id, request).finally(() => store.close());
   return { ...digest, requests };
 }
 

@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import type { Home } from "../../home.ts";
-import type { Account } from "../../store/accounts.ts";
+import { countOf, handleOf, idOf, textOf, timeOf } from "../../records/fields.ts";
 import { BirdclawDatabase } from "../../store/birdclaw/database.ts";
-import { type Writer, write } from "../../store/writer.ts";
-import { countOf, handleOf, idOf, textOf, timeOf } from "../fields.ts";
+import type { Account } from "../../store/db/accounts.ts";
+import { type Writer, write } from "../../store/write/writer.ts";
 import { Intake } from "../intake.ts";
 import type { ImportReport, Progress } from "../report.ts";
 import { intoDatabase } from "../staging.ts";
@@ -71,11 +71,11 @@ function copyAccounts(from: BirdclawDatabase, intake: Intake, writer: Writer, ob
 }
 
 function copyProfiles({ from, accounts, me }: Copy, writer: Writer, observedAt: number): void {
-  const [account] = accounts.values();
-  if (!account) return;
   for (const row of from.profiles()) {
     const profile = readProfile(row, me?.userId, observedAt);
-    if (profile) writer.put(account, "sync", { kind: "profile", profile });
+    if (!profile) continue;
+    for (const account of accounts.values())
+      writer.put(account, "sync", { kind: "profile", profile });
   }
 }
 
@@ -97,7 +97,7 @@ async function copyTweets(
     previousId = row.id;
     if (isNewTweet && ++copied % TWEETS_PER_TURN === 0) {
       onCopied(copied);
-      await breathe();
+      await setImmediate();
     }
     if (row.is_note) continue;
 

@@ -1,7 +1,7 @@
+import { countOf, idOf, textOf, timeOf } from "../../records/fields.ts";
+import type { ConversationRecord, MessageRecord } from "../../records/records.ts";
+import { decodeEntities } from "../../records/text.ts";
 import type { Row } from "../../store/birdclaw/database.ts";
-import type { ConversationRecord, MessageRecord } from "../../store/records.ts";
-import { countOf, idOf, textOf, timeOf } from "../fields.ts";
-import { decodeEntities } from "../text.ts";
 import { userIdOf } from "./rows.ts";
 
 const STAND_IN_TITLE = /^(?:Group DM )?\d+$/;

@@ -2,11 +2,12 @@
 
 import { type Fields, fieldsOf, parseJson } from "../../../contract/json.ts";
 import type { Media } from "../../../contract/tweets.ts";
+import { countOf, handleOf, idOf, objectsOf, textOf, timeOf } from "../../records/fields.ts";
+import { idInStatusUrl } from "../../records/ids.ts";
+import type { Collection, ProfileRecord, TweetRecord } from "../../records/records.ts";
+import { linkTargets, quotedIdIn, readableText, splitRepost } from "../../records/text.ts";
 import type { Row } from "../../store/birdclaw/database.ts";
-import { idInStatusUrl } from "../../store/ids.ts";
-import type { LongPost } from "../../store/import-scratch.ts";
-import type { Collection, ProfileRecord, TweetRecord } from "../../store/records.ts";
-import { countOf, handleOf, idOf, objectsOf, textOf, timeOf } from "../fields.ts";
+import type { LongPost } from "../../store/write/long-post-shelf.ts";
 import { readLike } from "../readers/like.ts";
 import { readLongPost } from "../readers/long-post.ts";
 import {
@@ -16,7 +17,6 @@ import {
   readTweet,
   type Sighting,
 } from "../readers/tweet.ts";
-import { linkTargets, quotedIdIn, readableText, splitRepost } from "../text.ts";
 
 const COLLECTIONS = new Map<unknown, Collection>([
   ["home", "timeline"],

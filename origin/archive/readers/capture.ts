@@ -2,26 +2,15 @@
 
 import { type Fields, fieldsOf } from "../../../contract/json.ts";
 import type { Media } from "../../../contract/tweets.ts";
-import type { Collection, TweetRecord } from "../../store/records.ts";
-import { countOf, handleOf, idOf, objectsOf, textOf, timeOf } from "../fields.ts";
-import { expandLinks, linkTargets, readableText, splitRepost } from "../text.ts";
+import { countOf, handleOf, idOf, objectsOf, textOf, timeOf } from "../../records/fields.ts";
+import { mediaType } from "../../records/media.ts";
+import type { Collection, TweetRecord } from "../../records/records.ts";
+import { expandLinks, linkTargets, readableText, splitRepost } from "../../records/text.ts";
 import { withLongText } from "./long-post.ts";
-import {
-  mediaLinks,
-  mediaType,
-  type Poster,
-  readLinks,
-  readTweet,
-  readUser,
-  type Sighting,
-} from "./tweet.ts";
+import { mediaLinks, type Poster, readLinks, readTweet, readUser, type Sighting } from "./tweet.ts";
 
-export function readCapturedRow(
-  row: Fields,
-  owner: Poster,
-  observedAt: number,
-): Sighting | undefined {
-  return readGraphqlTweet(row.metadata, observedAt) ?? readColumns(row, owner, observedAt);
+export function readCapturedRow(row: Fields, observedAt: number): Sighting | undefined {
+  return readGraphqlTweet(row.metadata, observedAt) ?? readColumns(row, observedAt);
 }
 
 /** The post that a row quotes, which only its metadata holds. */
@@ -54,7 +43,7 @@ function isOwnRow(row: Fields, owner: Poster): boolean {
   return handleOf(row.screen_name)?.toLowerCase() === owner.handle?.toLowerCase();
 }
 
-function readColumns(row: Fields, owner: Poster, observedAt: number): Sighting | undefined {
+function readColumns(row: Fields, observedAt: number): Sighting | undefined {
   const id = idOf(row.id);
   if (!id || typeof row.full_text !== "string") return undefined;
   const user = { id: row.user_id, screen_name: row.screen_name, name: row.name };
@@ -62,12 +51,10 @@ function readColumns(row: Fields, owner: Poster, observedAt: number): Sighting |
   const repost = splitRepost(row.full_text);
   const media = objectsOf(row.media);
   const text = readableText(repost?.text ?? row.full_text, mediaLinks(media));
-  // The columns have no link targets, so the export's record of an own post is the better one.
-  const hasBetterRecord = text.includes("://t.co/") && isOwnRow(row, owner);
   const tweet: TweetRecord = {
     id,
     text,
-    fidelity: hasBetterRecord ? "excerpt" : "standard",
+    fidelity: "standard",
     observedAt,
     createdAt: timeOf(row.created_at),
     authorId: repost ? undefined : idOf(row.user_id),

@@ -1,7 +1,7 @@
 import { type Fields, fieldsOf } from "../../../contract/json.ts";
-import type { MessageRecord } from "../../store/records.ts";
-import { idOf, idsOf, listOf, textOf, timeOf } from "../fields.ts";
-import { readableText } from "../text.ts";
+import { idOf, idsOf, listOf, textOf, timeOf } from "../../records/fields.ts";
+import type { MessageRecord } from "../../records/records.ts";
+import { readableText } from "../../records/text.ts";
 import { readLinks } from "./tweet.ts";
 
 export interface Naming {

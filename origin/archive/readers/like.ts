@@ -1,7 +1,7 @@
 import type { Fields } from "../../../contract/json.ts";
-import type { TweetRecord } from "../../store/records.ts";
-import { idOf, textOf } from "../fields.ts";
-import { decodeEntities } from "../text.ts";
+import { idOf, textOf } from "../../records/fields.ts";
+import type { TweetRecord } from "../../records/records.ts";
+import { decodeEntities } from "../../records/text.ts";
 
 /** X puts a notice in place of a post that is gone or withheld. It ends so in every language. */
 export function isUnavailableNotice(text: string): boolean {

@@ -4,11 +4,15 @@
  */
 
 import { type Fields, fieldsOf } from "../../../contract/json.ts";
-import { timeOfId } from "../../store/ids.ts";
-import { LONG_POST_ID_GAP, type LongPost, type Shelved } from "../../store/import-scratch.ts";
-import type { TweetRecord } from "../../store/records.ts";
-import { idOf, textOf, timeOf } from "../fields.ts";
-import { expandLinks, linkTargets } from "../text.ts";
+import { idOf, textOf, timeOf } from "../../records/fields.ts";
+import { timeOfId } from "../../records/ids.ts";
+import type { TweetRecord } from "../../records/records.ts";
+import { expandLinks, linkTargets } from "../../records/text.ts";
+import {
+  LONG_POST_ID_GAP,
+  type LongPost,
+  type Shelved,
+} from "../../store/write/long-post-shelf.ts";
 import { readLinks } from "./tweet.ts";
 
 const OPENING = /^.{0,40}/u;

@@ -1,9 +1,16 @@
 import { type Fields, fieldsOf, isFields } from "../../../contract/json.ts";
 import type { Media } from "../../../contract/tweets.ts";
-import { idInStatusUrl } from "../../store/ids.ts";
-import type { ProfileRecord, TweetRecord } from "../../store/records.ts";
-import { countOf, handleOf, idOf, idsOf, objectsOf, textOf, timeOf } from "../fields.ts";
-import { type Link, linkTargets, quotedIdIn, readableText, splitRepost } from "../text.ts";
+import { countOf, handleOf, idOf, idsOf, objectsOf, textOf, timeOf } from "../../records/fields.ts";
+import { idInStatusUrl } from "../../records/ids.ts";
+import { bestVideo, mediaType } from "../../records/media.ts";
+import type { ProfileRecord, TweetRecord } from "../../records/records.ts";
+import {
+  type Link,
+  linkTargets,
+  quotedIdIn,
+  readableText,
+  splitRepost,
+} from "../../records/text.ts";
 
 /** A post, and the people whom it happens to name. */
 export interface Sighting {
@@ -15,12 +22,6 @@ export interface Poster {
   userId?: string;
   handle?: string;
 }
-
-const MEDIA_TYPES = new Map<unknown, Media["type"]>([
-  ["photo", "image"],
-  ["video", "video"],
-  ["animated_gif", "gif"],
-]);
 
 /** Reads a tweet in the shape of Twitter's 1.1 API, which every generation of export uses. */
 export function readTweet(raw: Fields, poster: Poster, observedAt: number): Sighting | undefined {
@@ -87,21 +88,10 @@ export function mediaLinks(media: readonly Fields[]): Link[] {
   return media.map((item) => ({ short: textOf(item.url) ?? "", target: "" }));
 }
 
-export function mediaType(type: unknown): Media["type"] {
-  // The oldest exports give no type, and had only photos.
-  return MEDIA_TYPES.get(type ?? "photo") ?? "unknown";
-}
-
 function readMedia(item: Fields): Media | [] {
-  const url = bestVideo(item) ?? textOf(item.media_url_https ?? item.media_url);
+  const url =
+    bestVideo(fieldsOf(item.video_info).variants) ?? textOf(item.media_url_https ?? item.media_url);
   return url ? { type: mediaType(item.type), url, altText: textOf(item.ext_alt_text) } : [];
-}
-
-function bestVideo(item: Fields): string | undefined {
-  const [best] = objectsOf(fieldsOf(item.video_info).variants)
-    .filter((variant) => variant.content_type === "video/mp4")
-    .sort((a, b) => (countOf(b.bitrate) ?? 0) - (countOf(a.bitrate) ?? 0));
-  return textOf(best?.url);
 }
 
 /**

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { BirdgateError, errorMessage } from "../../../contract/errors.ts";
-import { connect, type Store } from "../open.ts";
+import { type Connection, connect, connectionOf } from "../db/connection.ts";
 import {
   accountsQuery,
   type Has,
@@ -16,7 +16,7 @@ export type Row = Readonly<Record<string, unknown>>;
 /** One snapshot of birdclaw's database, opened read-only, so birdclaw may keep running. */
 export class BirdclawDatabase {
   readonly #path: string;
-  readonly #connection: Store;
+  readonly #connection: Connection;
   readonly #has: Has;
 
   constructor(path: string) {
@@ -28,7 +28,7 @@ export class BirdclawDatabase {
     }
     this.#path = path;
     try {
-      this.#connection = connect(path, true).defaultSafeIntegers(false);
+      this.#connection = connectionOf(connect(path, true)).defaultSafeIntegers(false);
     } catch (error) {
       throw this.#unreadable(error);
     }

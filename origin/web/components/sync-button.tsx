@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import { MORE_TO_COME } from "../../../contract/api/parse.ts";
 import type { BirdclawSyncCollection, BirdclawSyncResult } from "../../../contract/api/types.ts";
+import { MORE_TO_COME } from "../../../contract/api/types.ts";
 import { errorMessage } from "../../../contract/errors.ts";
 import { usePage } from "../context.ts";
 import { plural } from "../text/format.ts";

@@ -1,4 +1,4 @@
-import { firstIdAt } from "../../../origin/store/ids.ts";
+import { firstIdAt } from "../../../origin/records/ids.ts";
 import { OWNER } from "../store.ts";
 
 // Invented people.

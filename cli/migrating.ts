@@ -1,0 +1,32 @@
+import { NO_MIGRATE_VARIABLE } from "../contract/migration.ts";
+import { type Home, resolveHome } from "../origin/home.ts";
+import type { Migrated } from "../origin/store/db/migrate.ts";
+import { needsMigration, withStore } from "../origin/store/db/open.ts";
+import { note } from "./output.ts";
+
+/**
+ * The home, for a command that the owner runs. An older database is brought up to date first,
+ * since a script written for an earlier release runs no `db migrate`.
+ */
+export async function migratedHome(): Promise<Home> {
+  const home = resolveHome();
+  if (!process.env[NO_MIGRATE_VARIABLE] && needsMigration(home.dbPath)) {
+    note("The database has an older format. Bringing it up to date, once.");
+    const migrated = await migrateHome(home);
+    note(describeMigration(migrated));
+  }
+  return home;
+}
+
+export async function migrateHome({ dbPath }: Home): Promise<Migrated> {
+  const { migrate } = await import("../origin/store/db/migrate.ts");
+  return withStore(dbPath, "write", (store) => migrate(store, (step) => note(`${step}…`)));
+}
+
+export function describeMigration({ from, to, backup, warnings }: Migrated): string {
+  if (!backup) return `The database has the current format, ${to}.`;
+  return [
+    `Migrated from format ${from} to ${to}. The old file is kept as ${backup}`,
+    ...warnings,
+  ].join("\n");
+}

@@ -1,0 +1,34 @@
+/** What the owner's page and API can ask: the queries about posts, and those for the owner alone. */
+import type { PostsPage } from "../../contract/api/browse.ts";
+import type { SearchRequest } from "../../contract/tweets.ts";
+import { POST_QUERIES, type ScopedQueries, type Unscoped } from "../queries/post-queries.ts";
+import { matchRanges } from "../search/highlight.ts";
+import { readActivity, readStats } from "../store/read/owner/stats.ts";
+import type { Scope } from "../store/read/scope.ts";
+import { searchPosts } from "../store/read/search.ts";
+import { readInbox } from "../triage/inbox.ts";
+
+export const API_QUERIES = {
+  ...POST_QUERIES,
+  posts: searchWithMatches,
+  stats: readStats,
+  activity: readActivity,
+  inbox: readInbox,
+  account: ({ account: { handle, displayName, isDemo } }: Scope) => ({
+    handle,
+    displayName,
+    isDemo,
+  }),
+} satisfies ScopedQueries;
+
+export type ApiQueries = Unscoped<typeof API_QUERIES>;
+
+function searchWithMatches(scope: Scope, request: SearchRequest): PostsPage {
+  const { query } = request;
+  const page = searchPosts(scope, request);
+  const items = page.items.map((tweet) => ({
+    ...tweet,
+    matches: query === undefined ? [] : matchRanges(tweet.text, query),
+  }));
+  return { ...page, items };
+}

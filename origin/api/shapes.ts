@@ -1,0 +1,46 @@
+/** Our own results, narrowed to the shapes of birdclaw's five routes. */
+import {
+  type BirdclawInboxItem,
+  type BirdclawSyncCollection,
+  type BirdclawSyncResult,
+  type BirdclawTweet,
+  MORE_TO_COME,
+} from "../../contract/api/types.ts";
+import type { InboxItem, SyncReport } from "../../contract/triage.ts";
+import type { Tweet } from "../../contract/tweets.ts";
+
+export function toBirdclawTweet(tweet: Tweet): BirdclawTweet {
+  return {
+    id: tweet.id,
+    text: tweet.text,
+    createdAt: tweet.createdAt,
+    authorHandle: tweet.author?.handle ?? null,
+    authorName: tweet.author?.displayName ?? null,
+    likeCount: tweet.likeCount,
+    liked: tweet.liked,
+    bookmarked: tweet.bookmarked,
+    isReplied: tweet.isReplied,
+    kind: tweet.kind,
+  };
+}
+
+export function toBirdclawInboxItem(item: InboxItem): BirdclawInboxItem {
+  return {
+    id: item.id,
+    kind: item.entityKind,
+    title: item.title,
+    text: item.text,
+    createdAt: item.createdAt,
+    needsReply: item.needsReply,
+    score: item.score,
+    participantHandle: item.participant.handle,
+  };
+}
+
+export function toBirdclawSyncResult(
+  collection: BirdclawSyncCollection,
+  { ok, count, added, related, pages, partial }: SyncReport,
+): BirdclawSyncResult {
+  const counts = `count=${count}, added=${added}, related=${related}, pages=${pages}`;
+  return { collection, ok, summary: counts + (partial ? MORE_TO_COME : "") };
+}

@@ -1,0 +1,96 @@
+/**
+ * What every reader (export, birdclaw database, xurl, bird) yields and the one writer stores.
+ * Ids are decimal strings, times are epoch milliseconds, handles have no `@`, and what is not
+ * known is left out.
+ */
+import type { Media } from "../../contract/tweets.ts";
+
+/**
+ * `context` holds the parents and quoted posts that came along with another collection.
+ * The database stores each by its place in this list, so add only at the end.
+ */
+export const COLLECTIONS = [
+  "authored",
+  "timeline",
+  "mentions",
+  "likes",
+  "bookmarks",
+  "context",
+] as const;
+export type Collection = (typeof COLLECTIONS)[number];
+
+/** `--restore` removes what came from an `export`, and never what came from `sync`. */
+export type Source = "export" | "sync";
+
+/**
+ * How much of a post a record holds, least first.
+ * - `none`: only the id, as for a like of an unavailable post.
+ * - `excerpt`: text that may be cut and has no entities, as for a like in an export.
+ * - `standard`: an ordinary record, which for a long post or a repost may be the short form.
+ * - `complete`: known to be the whole text.
+ */
+export const FIDELITIES = ["none", "excerpt", "standard", "complete"] as const;
+export type Fidelity = (typeof FIDELITIES)[number];
+
+interface Observed {
+  /** When X said so: the export's date, or the time of the sync. */
+  observedAt: number;
+}
+
+export interface ProfileRecord extends Observed {
+  userId: string;
+  handle: string;
+  displayName?: string;
+  bio?: string;
+  followersCount?: number;
+}
+
+export interface TweetRecord extends Observed {
+  id: string;
+  /** Entities decoded, links expanded, and for a repost without the `RT @name: `. */
+  text: string;
+  fidelity: Fidelity;
+  /** Taken from the id when left out, if the id carries a time. */
+  createdAt?: number;
+  /** Of a repost, the original's author. */
+  authorId?: string;
+  authorHandle?: string;
+  replyToId?: string;
+  replyToUserId?: string;
+  replyToHandle?: string;
+  quotedId?: string;
+  isRepost?: boolean;
+  likeCount?: number;
+  repostCount?: number;
+  /** Expanded, and without links to the post's own media. */
+  urls?: string[];
+  media?: Media[];
+  /** Every version's id, oldest first. All but the last are hidden. */
+  editChain?: string[];
+  deleted?: boolean;
+}
+
+export interface ConversationRecord extends Observed {
+  id: string;
+  isGroup: boolean;
+  /** A group's name. */
+  title?: string;
+  participantIds: string[];
+}
+
+/** Must follow its conversation. */
+export interface MessageRecord extends Observed {
+  id: string;
+  conversationId: string;
+  senderId: string;
+  text: string;
+  createdAt?: number;
+  mediaCount?: number;
+}
+
+/** What is learnt of a person only through messages is kept from agents, as the messages are. */
+export type StoreRecord =
+  | { kind: "profile"; profile: ProfileRecord; isFromMessages?: boolean }
+  | { kind: "tweet"; tweet: TweetRecord; collection: Collection }
+  | { kind: "conversation"; conversation: ConversationRecord }
+  | { kind: "message"; message: MessageRecord };

@@ -1,0 +1,53 @@
+import { idOf } from "./fields.ts";
+import { idInStatusUrl } from "./ids.ts";
+
+/** A t.co link and where it leads. A link to the post's own media leads to "", as X hides it. */
+export interface Link {
+  short: string;
+  target: string;
+}
+
+/** Or a small record could repeat a long target until memory ran out. */
+const MAX_EXPANSION_CHARACTERS = 1_000_000;
+const ENTITIES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
+
+/** X escapes these three and no others. One pass, so that a typed `&lt;` stays as typed. */
+export function decodeEntities(text: string): string {
+  return text.replace(/&(?:amp|lt|gt);/g, (entity) => ENTITIES[entity] ?? entity);
+}
+
+/** By the link's text, not its indices, which count code points in the still escaped text. */
+export function expandLinks(text: string, links: readonly Link[]): string {
+  if (links.length === 0) return text;
+  const targets = new Map(links.map(({ short, target }) => [short, target]));
+  let room = MAX_EXPANSION_CHARACTERS;
+  let removed = false;
+  const expanded = text.replace(/( ?)(https?:\/\/t\.co\/[A-Za-z\d]+)/g, (found, space, short) => {
+    const target = targets.get(short);
+    if (target === undefined || target.length > room) return found;
+    room -= target.length;
+    removed ||= target === "";
+    return target && space + target;
+  });
+  return removed ? expanded.trim() : expanded;
+}
+
+/** A post's text as its author saw it. Decoding comes first, since targets are not escaped. */
+export function readableText(escaped: string, links: readonly Link[]): string {
+  return expandLinks(decodeEntities(escaped), links);
+}
+
+export function linkTargets(links: readonly Link[]): string[] {
+  return [...new Set(links.map((link) => link.target))].filter((target) => target !== "");
+}
+
+/** In an export, this prefix is the only sign of a repost. */
+export function splitRepost(text: string): { handle: string; text: string } | undefined {
+  const [prefix, handle] = /^RT @(\w{1,50}):(?: |$)/.exec(text) ?? [];
+  return prefix && handle ? { handle, text: text.slice(prefix.length) } : undefined;
+}
+
+/** In an export, a link to another post is the only sign of a quote. X shows the last one. */
+export function quotedIdIn(urls: readonly string[], ownId: string): string | undefined {
+  return urls.map((url) => idOf(idInStatusUrl(url))).findLast((id) => id && id !== ownId);
+}

@@ -1,0 +1,65 @@
+import { BirdgateError } from "../../../contract/errors.ts";
+import { prepare, prepareShared, type Store } from "./connection.ts";
+import type { ProfileRow } from "./rows.ts";
+import { inSnapshot } from "./snapshot.ts";
+
+export interface Account {
+  /** `acct_` and X's user id, so it names the same person in any database. Its tables' names begin with it. */
+  id: string;
+  userId: string;
+  /** Without the `@`. */
+  handle: string;
+  displayName: string | null;
+  isDemo: boolean;
+}
+
+/** birdclaw's id for its one imported account, which settings written for it still use. */
+const DEFAULT_ACCOUNT_ALIAS = "acct_primary";
+
+/** The default account comes first: the earliest real one, else the demo. */
+export function listAccounts(store: Store): Account[] {
+  return inSnapshot(store, () =>
+    prepareShared<{ user_id: bigint; is_demo: bigint }>(
+      store,
+      "SELECT user_id, is_demo FROM accounts ORDER BY is_demo, position",
+    )
+      .all()
+      .map(({ user_id, is_demo }) => {
+        const id = `acct_${user_id}`;
+        const profile = prepare<ProfileRow>(
+          { store, account: { id } },
+          "SELECT * FROM own_profiles WHERE user_id = ?",
+        ).get(user_id);
+        if (!profile) throw new Error(`${id} has no profile.`);
+        const { handle, display_name: displayName } = profile;
+        return { id, userId: String(user_id), handle, displayName, isDemo: is_demo === 1n };
+      }),
+  );
+}
+
+/** The account that an id or a handle names, or else the default one. */
+export function findAccount(store: Store, selector = DEFAULT_ACCOUNT_ALIAS): Account {
+  const accounts = listAccounts(store);
+  const [first] = accounts;
+  if (!first) {
+    throw new BirdgateError(
+      "no_account",
+      "The database holds no account yet. Run `birdgate import archive PATH` or `birdgate sync all`, or `birdgate init --demo` to look around first.",
+    );
+  }
+
+  const wanted = selector.trim();
+  if (wanted === DEFAULT_ACCOUNT_ALIAS) return first;
+  const handle = wanted.replace(/^@/, "").toLowerCase();
+  const byId = accounts.filter((account) => account.id === wanted);
+  const byHandle = accounts.filter((account) => account.handle.toLowerCase() === handle);
+  // A handle can pass from one of the owner's accounts to another, and a guess could publish the wrong one.
+  const [found, rival] = byId.length > 0 ? byId : byHandle;
+  if (found && !rival) return found;
+
+  const known = accounts.map((account) => `@${account.handle} (${account.id})`).join(", ");
+  throw new BirdgateError(
+    "unknown_account",
+    `${rival ? "More than one" : "No"} account matches ${JSON.stringify(selector)}. The database holds ${known}.`,
+  );
+}

@@ -1,0 +1,67 @@
+/** The raw database handle. The linter keeps every file outside the store from importing this. */
+import type { Database, Statement } from "better-sqlite3";
+import { bindingFailure, loadSqlite } from "../../../system/sqlite.ts";
+import { explainFailure } from "./failures.ts";
+
+const LOCK_WAIT_MS = 10_000;
+const INTERNALS = Symbol("internals");
+
+/** It gives every integer as a BigInt, so that no id is ever rounded. */
+export type Connection = Database;
+
+/** An open database, as the code outside the store holds it. */
+export interface Store {
+  readonly path: string;
+  close(): void;
+  readonly [INTERNALS]: { connection: Connection; statements: Map<string, Statement> };
+}
+
+/** One account's tables. No table holds rows of two accounts. */
+export interface AccountTables {
+  readonly store: Store;
+  readonly account: { readonly id: string };
+}
+
+/** Opens any existing SQLite file. */
+export function connect(path: string, readonly: boolean): Store {
+  const Sqlite = loadSqlite();
+  try {
+    const connection = new Sqlite(path, { readonly, fileMustExist: true, timeout: LOCK_WAIT_MS });
+    connection.defaultSafeIntegers(true);
+    const close = (): void => void connection.close();
+    return { path, close, [INTERNALS]: { connection, statements: new Map() } };
+  } catch (error) {
+    throw bindingFailure(error) ?? explainFailure(error, path);
+  }
+}
+
+export function connectionOf(store: Store): Connection {
+  return store[INTERNALS].connection;
+}
+
+/** A statement that is planned once, so long as its values are bound and a LIMIT has its `+`. */
+export function prepareShared<Row = unknown>(store: Store, sql: string): Statement<unknown[], Row> {
+  const { connection, statements } = store[INTERNALS];
+  const statement = statements.get(sql) ?? connection.prepare(sql);
+  statements.set(sql, statement);
+  return statement as Statement<unknown[], Row>;
+}
+
+/** A statement on one account's tables, which it names as `own_tweets`, `own_profiles` and so on. */
+export function prepare<Row = unknown>(
+  tables: AccountTables,
+  sql: string,
+): Statement<unknown[], Row> {
+  return prepareShared(tables.store, resolveNames(tables, sql));
+}
+
+/** Runs statements that give no rows, on one account's tables. */
+export function execute(tables: AccountTables, sql: string): void {
+  connectionOf(tables.store).exec(resolveNames(tables, sql));
+}
+
+function resolveNames({ store, account }: AccountTables, sql: string): string {
+  // A transaction begins by checking the format and the account, so none may be skipped.
+  if (!connectionOf(store).inTransaction) throw new Error("The read or write has ended already.");
+  return sql.replace(/\bown_/g, `${account.id}_`);
+}

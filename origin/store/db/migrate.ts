@@ -1,0 +1,75 @@
+import { rmSync } from "node:fs";
+import { rebuildIndexes } from "../index/rebuild.ts";
+import { connect, connectionOf, type Store } from "./connection.ts";
+import { APPLICATION_ID, CURRENT_FORMAT, readFormat } from "./format.ts";
+import { backUp, checkpointIfRoom } from "./maintenance.ts";
+import { INITIAL_SCHEMA } from "./migrations/001-initial.ts";
+import { separateAccounts } from "./migrations/002-separate-accounts.ts";
+
+export interface MigrationListener {
+  /** Called as each step begins, and now and then during a long one. */
+  onProgress(step: string): void;
+  /** Something that the owner should know or do afterwards. */
+  onWarning(warning: string): void;
+}
+
+type Migration = (store: Store, listener: MigrationListener) => void;
+
+/** The nth makes format n. One that has been released is never edited. */
+const MIGRATIONS: readonly Migration[] = [
+  (store) => connectionOf(store).exec(INITIAL_SCHEMA),
+  separateAccounts,
+];
+
+export interface Migrated {
+  from: number;
+  to: number;
+  backup: string | null;
+  warnings: string[];
+}
+
+/** Brings the file to the newest format, all or nothing, after backing up what it holds. */
+export function migrate(store: Store, onProgress: (step: string) => void = () => {}): Migrated {
+  const connection = connectionOf(store);
+  const result: Migrated = {
+    from: readFormat(store),
+    to: CURRENT_FORMAT,
+    backup: null,
+    warnings: [],
+  };
+  if (result.from === result.to) return result;
+
+  const listener = { onProgress, onWarning: (warning: string) => result.warnings.push(warning) };
+  const run = (): void => {
+    // Read again under the lock: another process may have been quicker.
+    result.from = readFormat(store);
+    if (result.from === result.to) return;
+    if (result.from > 0) {
+      onProgress("Backing up");
+      result.backup = backUpUnderLock(store);
+    }
+    for (const migration of MIGRATIONS.slice(result.from)) migration(store, listener);
+    rebuildIndexes(store, onProgress);
+    connection.pragma(`application_id = ${APPLICATION_ID}`);
+    connection.pragma(`user_version = ${result.to}`);
+  };
+  try {
+    connection.transaction(run).immediate();
+  } catch (error) {
+    // Nothing changed, so the copy would only take up room.
+    if (result.backup) rmSync(result.backup, { force: true });
+    throw error;
+  }
+  checkpointIfRoom(store);
+  return result;
+}
+
+/** A connection cannot copy its file from inside a transaction, so a second one does. */
+function backUpUnderLock({ path }: Store): string {
+  const reader = connect(path, true);
+  try {
+    return backUp(reader);
+  } finally {
+    reader.close();
+  }
+}

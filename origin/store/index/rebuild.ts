@@ -1,0 +1,32 @@
+import { listAccounts } from "../db/accounts.ts";
+import type { Store } from "../db/connection.ts";
+import { indexMessages, indexTweets } from "./build.ts";
+import { createDerivedTables, type Schema } from "./schema.ts";
+
+const POSTS_PER_REPORT = 100_000;
+
+export interface Indexed {
+  tweets: number;
+  messages: number;
+}
+
+/** Makes and fills every account's derived tables, of which the schema must have none. */
+export function rebuildIndexes(
+  store: Store,
+  onProgress?: (step: string) => void,
+  schema: Schema = "main",
+): Indexed {
+  const total: Indexed = { tweets: 0, messages: 0 };
+  for (const account of listAccounts(store)) {
+    const tables = { store, account };
+    const step = `Indexing what @${account.handle} holds`;
+    const onBatch = (posts: number): void => {
+      if (posts % POSTS_PER_REPORT === 0) onProgress?.(`${step}: ${posts / 1000},000 posts`);
+    };
+    onProgress?.(step);
+    createDerivedTables(tables, schema);
+    total.tweets += indexTweets(tables, { schema, onBatch });
+    total.messages += indexMessages(tables, { schema });
+  }
+  return total;
+}

@@ -1,0 +1,78 @@
+/** Reads a query and its filters into what SQL needs, for posts and for messages alike. */
+
+import { compileQuery, literal } from "../../search/compile.ts";
+import { parseDate } from "../../search/dates.ts";
+import { invalidQuery, type Query } from "../../search/query.ts";
+import { prepare } from "../db/connection.ts";
+import type { Scope } from "./scope.ts";
+
+/** From `min` up to, but not including, `max`. Null is unbounded. */
+export interface Interval {
+  min: number | null;
+  max: number | null;
+}
+
+export interface SearchPlan {
+  /** The query alone, if the index has a part in it. */
+  terms: string | undefined;
+  /** The query within the universe. */
+  match: string;
+  time: Interval;
+  likes: Interval;
+}
+
+interface Filters {
+  query: Query | undefined;
+  since?: string | undefined;
+  until?: string | undefined;
+  /** An FTS5 expression for everything that may be searched. */
+  universe: string;
+  /** The table in which handles are looked up. */
+  people: "own_profiles" | "own_contacts";
+  nowMs: number;
+}
+
+export function planFilters(scope: Scope, filters: Filters): SearchPlan {
+  const { query, since, until, universe, people, nowMs } = filters;
+  const usersNamed = (handle: string): bigint[] =>
+    handle === "me"
+      ? [BigInt(scope.account.userId)]
+      : prepare<bigint>(scope, `SELECT user_id FROM ${people} WHERE handle = ?`)
+          .pluck()
+          .all(handle);
+  const { match: terms, bounds } = query
+    ? compileQuery(query, { universe, usersNamed })
+    : { match: undefined, bounds: [] };
+
+  const time: Interval = {
+    min: since === undefined ? null : parseDate(since, nowMs),
+    max: until === undefined ? null : parseDate(until, nowMs),
+  };
+  const likes: Interval = { min: null, max: null };
+  for (const { bound, negated } of bounds) {
+    const interval = bound.name === "min_faves" ? likes : time;
+    const isUpper = (bound.name === "until") !== negated;
+    if (isUpper) interval.max = Math.min(bound.value, interval.max ?? Infinity);
+    else interval.min = Math.max(bound.value, interval.min ?? -Infinity);
+  }
+  if (time.min !== null && time.max !== null && time.min >= time.max) {
+    throw invalidQuery(
+      "No time is both on or after `since` and before `until`. `until` is exclusive: for one day, give the day after it.",
+    );
+  }
+  return { terms, match: terms ? narrowed(terms, universe) : universe, time, likes };
+}
+
+/**
+ * FTS5 flattens nested ANDs, and would then seek in the universe's long list at every step of
+ * every word. Negating a token that no post has keeps the terms apart, to be matched first.
+ */
+function narrowed(terms: string, universe: string): string {
+  return `(${terms} NOT ${literal(":")}) AND ${universe}`;
+}
+
+/** SQL: the column lies within `:<name>Min` and `:<name>Max`. An unknown value lies within no bound. */
+export function within(column: string, name: string): string {
+  return `(:${name}Min IS NULL OR ${column} >= :${name}Min)
+    AND (:${name}Max IS NULL OR ${column} < :${name}Max)`;
+}

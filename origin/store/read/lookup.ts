@@ -1,0 +1,101 @@
+import type { Author, Post, Tweet } from "../../../contract/tweets.ts";
+import type { Collection } from "../../records/records.ts";
+import { prepare } from "../db/connection.ts";
+import { heldBits, listIn, type TweetRow } from "../db/rows.ts";
+import { collectionsIn } from "../db/views.ts";
+import { allowed, answered, type Scope, visible } from "./scope.ts";
+
+interface ServedRow extends TweetRow {
+  handle: string | null;
+  display_name: string | null;
+  followers_count: bigint | null;
+  is_answered: bigint;
+}
+
+/** A post in several collections is named after the first of these that holds it. */
+const KINDS: [Collection, Tweet["kind"]][] = [
+  ["authored", "authored"],
+  ["mentions", "mention"],
+  ["timeline", "home"],
+  ["bookmarks", "bookmark"],
+  ["likes", "like"],
+];
+
+/** Gives a post, or its last version if it was edited, when it is visible in the scope. */
+export type TweetLookup = (id: bigint) => Tweet | undefined;
+
+/** Every post that is served, parents and quotes included, comes through this one statement. */
+export function createTweetLookup(scope: Scope): TweetLookup {
+  const { account } = scope;
+  const statement = prepare<ServedRow>(
+    scope,
+    `SELECT t.*, coalesce(p.handle, t.author_handle) AS handle, p.display_name, p.followers_count,
+       ${answered(scope, "t")} AS is_answered
+     FROM own_tweets t LEFT JOIN own_profiles p ON p.user_id = t.author_id
+     WHERE t.id = coalesce((SELECT superseded_by FROM own_tweets WHERE id = :id), :id)
+       AND ${visible(scope, "t")}`,
+  );
+
+  const find = (id: bigint | null): ServedRow | undefined =>
+    id === null ? undefined : statement.get({ id });
+  const findPost = (id: bigint | null): Post | null => {
+    const row = find(id);
+    return row ? toPost(row) : null;
+  };
+
+  return (id) => {
+    const row = find(id);
+    if (!row) return undefined;
+    const post = toPost(row);
+    const collections = allowed(scope, collectionsIn(heldBits(row)));
+    return Object.assign(post, {
+      accountId: account.id,
+      accountHandle: `@${account.handle}`,
+      kind: KINDS.find(([collection]) => collections.includes(collection))?.[1] ?? "context",
+      liked: collections.includes("likes"),
+      bookmarked: collections.includes("bookmarks"),
+      isReplied: row.is_answered === 1n,
+      mediaCount: post.media.length,
+      replyToTweet: findPost(row.reply_to_id),
+      quotedTweet: findPost(row.quoted_id),
+    });
+  };
+}
+
+function toPost(row: ServedRow): Post {
+  const isLinkable = row.handle !== null && /^\w+$/.test(row.handle);
+  return {
+    id: String(row.id),
+    url: `https://x.com/${isLinkable ? row.handle : "i/web"}/status/${row.id}`,
+    text: row.text,
+    createdAt: toIsoTime(row.created_at),
+    author: toAuthor(row.author_id, row),
+    replyToId: row.reply_to_id?.toString() ?? null,
+    quotedId: row.quoted_id?.toString() ?? null,
+    isRepost: row.is_repost === 1n,
+    likeCount: toNumber(row.like_count),
+    repostCount: toNumber(row.repost_count),
+    urls: listIn(row.urls),
+    media: listIn(row.media),
+  };
+}
+
+export type ProfileColumns = Pick<ServedRow, "handle" | "display_name" | "followers_count">;
+
+export function toAuthor(userId: bigint | null, profile: ProfileColumns): Author | null {
+  if (userId === null && profile.handle === null) return null;
+  return {
+    id: userId?.toString() ?? null,
+    handle: profile.handle,
+    displayName: profile.display_name,
+    followersCount: toNumber(profile.followers_count),
+  };
+}
+
+export function toIsoTime(timeMs: bigint | null): string | null {
+  return timeMs === null ? null : new Date(Number(timeMs)).toISOString();
+}
+
+function toNumber(count: bigint | null): number | null {
+  return count === null ? null : Number(count);
+}

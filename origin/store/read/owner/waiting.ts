@@ -1,0 +1,118 @@
+/** What waits for the owner. Nothing records that: it follows from who wrote last. */
+import { prepare } from "../../db/connection.ts";
+import { heldIn, tweetsOf } from "../../db/views.ts";
+import type { ProfileColumns } from "../lookup.ts";
+import { answered, inScope, type Scope, visible } from "../scope.ts";
+
+/** Bounds the walk back in time for an owner who has answered nearly everything. */
+const EXAMINED_PER_CANDIDATE = 25;
+const MAX_CONVERSATIONS = 1_000_000;
+const MAX_WAITING_MESSAGES = 5;
+const MAX_COUNTED_CONTACTS = 5;
+
+export interface WaitingRow extends ProfileColumns {
+  /** Of the post, or of the conversation's last message. */
+  id: bigint;
+  sender_id: bigint | null;
+  created_at: bigint | null;
+  text: string;
+}
+
+export interface MentionRow extends WaitingRow {
+  reply_to_id: bigint | null;
+  reply_to_user_id: bigint | null;
+}
+
+export interface ConversationRow extends WaitingRow {
+  conversation_id: string;
+  is_group: bigint;
+  title: string | null;
+  /** JSON: the texts of the messages since the owner last wrote, newest first. */
+  unanswered: string;
+}
+
+export interface ModelScore {
+  model: string;
+  /** A whole number from 0 to 100. */
+  score: number;
+  summary: string;
+  reasoning: string;
+}
+
+/** The newest mentions by others that the account has not replied to. */
+export function waitingMentions(scope: Scope, limit: number): MentionRow[] {
+  return prepare<MentionRow>(
+    scope,
+    `SELECT t.id, t.author_id AS sender_id, t.created_at, t.text, t.reply_to_id, t.reply_to_user_id,
+       coalesce(p.handle, t.author_handle) AS handle, p.display_name, p.followers_count
+     FROM (SELECT id FROM ${tweetsOf("mentions", "m")} WHERE ${heldIn("m", ["mentions"])}
+           ORDER BY id DESC LIMIT :limit * ${EXAMINED_PER_CANDIDATE}) recent
+     CROSS JOIN own_tweets t ON t.id = recent.id
+     LEFT JOIN own_contacts p ON p.user_id = t.author_id
+     WHERE ${visible(scope, "t")} AND t.author_id IS NOT :owner AND NOT ${answered(scope, "t")}
+     ORDER BY recent.id DESC LIMIT :limit`,
+  ).all({ owner: BigInt(scope.account.userId), limit: BigInt(limit) });
+}
+
+/** The newest conversations in which someone else had the last word. */
+export function waitingConversations(scope: Scope, limit: number): ConversationRow[] {
+  const among = (ids: string): ConversationRow[] =>
+    prepare<ConversationRow>(scope, waitingAmong(ids)).all({
+      owner: BigInt(scope.account.userId),
+      limit: BigInt(limit),
+    });
+  // A busy account has enough of them in its newest messages, and a quiet one has few to go through.
+  const recent = among(
+    `SELECT id FROM own_dm_messages ORDER BY id DESC LIMIT :limit * ${EXAMINED_PER_CANDIDATE}`,
+  );
+  if (recent.length === limit) return recent;
+  return among(`
+    SELECT (${LAST_MESSAGE} c.id) AS id FROM own_dm_conversations c
+    ORDER BY 1 DESC LIMIT ${MAX_CONVERSATIONS}`);
+}
+
+const LAST_MESSAGE = "SELECT max(id) FROM own_dm_messages WHERE conversation_id =";
+
+/** SQL: the messages that wait, among those whose ids a query gives, newest first. */
+function waitingAmong(ids: string): string {
+  return `
+    SELECT m.id, m.sender_id, m.created_at, m.text, m.conversation_id, c.is_group, c.title,
+      p.handle, p.display_name, p.followers_count,
+      (WITH latest AS (SELECT id, sender_id, text FROM own_dm_messages WHERE conversation_id = c.id
+                       ORDER BY id DESC LIMIT ${MAX_WAITING_MESSAGES})
+       SELECT json_group_array(text ORDER BY id DESC) FROM latest
+       WHERE id > coalesce((SELECT max(id) FROM latest WHERE sender_id = :owner), 0)
+      ) AS unanswered
+    FROM (${ids}) candidate
+    CROSS JOIN own_dm_messages m ON m.id = candidate.id
+    CROSS JOIN own_dm_conversations c ON c.id = m.conversation_id
+    LEFT JOIN own_contacts p ON p.user_id = m.sender_id
+    WHERE m.sender_id <> :owner AND m.id = (${LAST_MESSAGE} m.conversation_id)
+    ORDER BY candidate.id DESC LIMIT :limit`;
+}
+
+/** Gives how often the owner has replied or written to a person, counted up to a small bound. */
+export function contactCounter(scope: Scope): (person: bigint) => number {
+  // Twice rather than with IN, for which SQLite would build a table at every call.
+  const sentIn = (conversation: string): string =>
+    `SELECT 1 FROM own_dm_messages WHERE conversation_id = ${conversation} AND sender_id = :owner`;
+  const count = prepare<bigint>(
+    scope,
+    `SELECT count(*) FROM (
+       ${sentIn(":owner || '-' || :person")} UNION ALL ${sentIn(":person || '-' || :owner")}
+       UNION ALL
+       SELECT 1 FROM own_tweets t WHERE reply_to_user_id = +:person AND ${inScope(scope, "t", ["authored"])}
+       LIMIT ${MAX_COUNTED_CONTACTS})`,
+  ).pluck();
+  const owner = BigInt(scope.account.userId);
+  return (person) => Number(count.get({ owner, person }));
+}
+
+/** Gives what a model has said of an inbox item. */
+export function scoreFinder(scope: Scope): (key: string) => ModelScore | undefined {
+  const find = prepare<ModelScore>(
+    scope,
+    "SELECT model, score, summary, reasoning FROM own_inbox_scores WHERE item_id = ?",
+  ).safeIntegers(false);
+  return (key) => find.get(key);
+}

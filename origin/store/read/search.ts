@@ -1,0 +1,68 @@
+/** One page of a search: select, order, look up, advise. */
+import { BirdgateError } from "../../../contract/errors.ts";
+import { cutPage } from "../../../contract/paging.ts";
+import type { SearchPage, SearchRequest } from "../../../contract/tweets.ts";
+import { parseId } from "../../records/ids.ts";
+import { parseDate } from "../../search/dates.ts";
+import { invalidQuery } from "../../search/query.ts";
+import { adviseOnEmpty } from "./advice.ts";
+import { createTweetLookup } from "./lookup.ts";
+import { mostRelevant, newest } from "./order.ts";
+import type { Scope } from "./scope.ts";
+import { below, countUpTo, type Selection, selectPosts } from "./selection.ts";
+
+const RANKING_NOTE = "Relevance order ranks at most the newest 10,000 matches, and has no cursor.";
+const NOTHING_TO_RANK_NOTE = "There are no words to rank by, so these are the newest posts.";
+
+export function searchPosts(scope: Scope, request: SearchRequest): SearchPage {
+  const isRanked = request.sort === "relevance";
+  if (isRanked && request.untilId !== undefined) {
+    throw invalidQuery("Relevance order has no cursor. Drop `untilId`, or sort by recent.");
+  }
+  const selection = selectFromCursor(scope, request);
+  const order = isRanked && selection.usesIndex ? mostRelevant : newest;
+  const lookUp = createTweetLookup(scope);
+  // One more than was asked for tells whether there are more.
+  const items = order(selection, request.limit + 1).flatMap((id) => lookUp(id) ?? []);
+
+  const notes: string[] = [];
+  if (isRanked) notes.push(selection.usesIndex ? RANKING_NOTE : NOTHING_TO_RANK_NOTE);
+  if (items.length === 0 && request.untilId === undefined) {
+    notes.push(...adviseOnEmpty(selection, request));
+  }
+  return cutPage({ items, hasMore: false, nextCursor: null, notes }, request, request.limit);
+}
+
+export interface Breadth {
+  /** Matches of the query, in any collection and at any time. */
+  global: number;
+  /** Matches of the whole request. For a listing, both are the size of its source. */
+  scoped: number;
+}
+
+/** How much a search touches. Counting stops at `cap`. */
+export function measureBreadth(scope: Scope, request: SearchRequest & { cap: number }): Breadth {
+  const { query, resource, liked, bookmarked, cap } = request;
+  const selection = selectFromCursor(scope, request);
+  if (!selection.usesIndex) {
+    const rows = countUpTo(selectPosts(scope, { resource, liked, bookmarked }), cap);
+    return { global: rows, scoped: rows };
+  }
+  return {
+    global: countUpTo(selectPosts(scope, { query, resource: "all" }), cap),
+    scoped: countUpTo(selection, cap),
+  };
+}
+
+function selectFromCursor(scope: Scope, request: SearchRequest): Selection {
+  const { until, untilId } = request;
+  if (untilId === undefined) return selectPosts(scope, request);
+  // Beside a cursor `until` does not filter, but a mistyped one is still a mistake.
+  if (until !== undefined) parseDate(until, Date.now());
+  const id = parseId(untilId);
+  if (id !== undefined) return below(selectPosts(scope, { ...request, until: undefined }), id);
+  throw new BirdgateError(
+    "invalid_cursor",
+    "`untilId` is not a post's id. Use `nextCursor` as given.",
+  );
+}

@@ -1,0 +1,112 @@
+/** A scope and a request's filters give a selection: the posts that are then ordered or counted. */
+import type { PostFilters } from "../../../contract/tweets.ts";
+import { CLOCK_SLACK_MS, firstIdAt, MAX_ID, SNOWFLAKE_EPOCH_MS } from "../../records/ids.ts";
+import { literal } from "../../search/compile.ts";
+import { facet } from "../../search/facets.ts";
+import { parseQuery } from "../../search/parse.ts";
+import { invalidQuery } from "../../search/query.ts";
+import { prepare } from "../db/connection.ts";
+import { heldIn, tweetsOf, VIEWS, type View } from "../db/views.ts";
+import { type Interval, planFilters, within } from "./filters.ts";
+import { type Scope, visible } from "./scope.ts";
+
+/** All that is known of an undated post is that it is older than the first id with a time. */
+const POSTED = `coalesce(t.created_at, iif(:timeMin IS NULL, ${SNOWFLAKE_EPOCH_MS}, NULL))`;
+
+export interface Selection {
+  scope: Scope;
+  /** A post must be in every one of them. */
+  views: [View, ...View[]];
+  /** Whether the posts are found through the search index, which can then score them. */
+  usesIndex: boolean;
+  /** SQL: `FROM` and `WHERE`, which give each post once, as `t`. More can be added with `AND`. */
+  source: string;
+  /** SQL: the post's id, in the form by which the source is already ordered. */
+  id: string;
+  parameters: { lowestId: bigint; highestId: bigint } & Record<string, unknown>;
+}
+
+export function selectPosts(scope: Scope, filters: PostFilters): Selection {
+  const views = viewsFor(filters);
+  const nowMs = Date.now();
+  const { terms, match, time, likes } = planFilters(scope, {
+    ...filters,
+    query: filters.query === undefined ? undefined : parseQuery(filters.query, nowMs),
+    universe: `(${views.map((view) => literal(facet.view(view))).join(" AND ")})`,
+    people: "own_profiles",
+    nowMs,
+  });
+
+  // With no words to look up, a B-tree reaches a date or a cursor much sooner than FTS5 does.
+  const [id, rows] =
+    terms === undefined
+      ? ["t.id", `${tweetsOf(views[0], "t")} WHERE ${heldIn("t", VIEWS[views[0]])}`]
+      : [
+          "own_tweet_index.rowid",
+          `own_tweet_index CROSS JOIN own_tweets t ON t.id = own_tweet_index.rowid
+           WHERE own_tweet_index MATCH :match`,
+        ];
+  const [lowestId, highestId] = idsDuring(scope, time);
+  return {
+    scope,
+    views,
+    usesIndex: terms !== undefined,
+    id,
+    source: `FROM ${rows} AND ${id} BETWEEN +:lowestId AND +:highestId
+      AND ${views.map((view) => visible(scope, "t", VIEWS[view])).join(" AND ")}
+      AND ${within(POSTED, "time")} AND ${within("t.like_count", "likes")}
+      ${filters.includeReplies === false ? "AND t.reply_to_id IS NULL" : ""}`,
+    parameters: {
+      match,
+      lowestId,
+      highestId,
+      timeMin: time.min,
+      timeMax: time.max,
+      likesMin: likes.min,
+      likesMax: likes.max,
+    },
+  };
+}
+
+/** The part of the selection that is older than this id. */
+export function below(selection: Selection, id: bigint): Selection {
+  const { parameters } = selection;
+  const highestId = id <= parameters.highestId ? id - 1n : parameters.highestId;
+  return { ...selection, parameters: { ...parameters, highestId } };
+}
+
+/** Counting stops at `cap`. */
+export function countUpTo({ scope, source, parameters }: Selection, cap: number): number {
+  const count = prepare(scope, `SELECT count(*) FROM (SELECT 1 ${source} LIMIT +:cap)`);
+  return Number(count.pluck().get({ ...parameters, cap: BigInt(cap) }));
+}
+
+function viewsFor({ resource = "home", liked, bookmarked }: PostFilters): Selection["views"] {
+  if (!liked && !bookmarked) return [resource];
+  if (resource !== "home" && resource !== "all") {
+    throw invalidQuery(
+      `Likes and bookmarks are collections of their own, and cannot be combined with the resource "${resource}". Leave the resource out${resource === "authored" ? ", and add from:me to the query" : ""}.`,
+    );
+  }
+  if (liked && bookmarked) return ["likes", "bookmarks"];
+  return [liked ? "likes" : "bookmarks"];
+}
+
+/** Ids between which every post of that time lies, so that an index can seek to it. */
+function idsDuring(scope: Scope, { min, max }: Interval): [bigint, bigint] {
+  if (min === null && max === null) return [0n, MAX_ID];
+  const widened = (extreme: "min" | "max", id: bigint): bigint =>
+    prepare<bigint>(
+      scope,
+      `SELECT ${extreme}(:id, coalesce(${extreme}(id), :id))
+       FROM own_tweets INDEXED BY own_tweets_off_the_clock
+       WHERE abs(created_at - (id >> 22) - ${SNOWFLAKE_EPOCH_MS}) > ${CLOCK_SLACK_MS}
+         AND created_at >= :min AND created_at < :max`,
+    )
+      .pluck()
+      .get({ id, min: min ?? -Infinity, max: max ?? Infinity }) ?? id;
+  return [
+    widened("min", min === null ? 0n : firstIdAt(min - CLOCK_SLACK_MS)),
+    widened("max", max === null ? MAX_ID : firstIdAt(max + CLOCK_SLACK_MS + 1)),
+  ];
+}

@@ -1,0 +1,102 @@
+import type { Statement } from "better-sqlite3";
+import { parseId } from "../../records/ids.ts";
+import type { ConversationRecord, MessageRecord, Source } from "../../records/records.ts";
+import { type AccountTables, execute, prepare } from "../db/connection.ts";
+import type { ConversationRow, MessageRow } from "../db/rows.ts";
+import { indexMessages } from "../index/build.ts";
+import { best, dateKeys, known } from "./merge.ts";
+import { MergingTable, type Outcome } from "./merging-table.ts";
+import { toConversationRow, toMessageRow } from "./to-row.ts";
+
+/** Writes one account's direct messages inside one transaction. `finish` indexes them. */
+export class DmWriter {
+  readonly #tables: AccountTables;
+  readonly #conversations: MergingTable<ConversationRow>;
+  readonly #messages: MergingTable<MessageRow>;
+  readonly #addParticipant: Statement;
+
+  constructor(tables: AccountTables) {
+    execute(tables, "CREATE TEMP TABLE IF NOT EXISTS own_stale_messages (id INTEGER PRIMARY KEY)");
+    const listAsStale = prepare(tables, "INSERT OR IGNORE INTO own_stale_messages VALUES (?)");
+    const unindex = prepare(tables, "DELETE FROM own_dm_index WHERE rowid = ?");
+    this.#tables = tables;
+    this.#conversations = new MergingTable(tables, {
+      table: "own_dm_conversations",
+      key: "id",
+      merge: mergeConversations,
+    });
+    this.#messages = new MergingTable(tables, {
+      table: "own_dm_messages",
+      key: "id",
+      merge: mergeMessages,
+      beforeChange({ id }, stored) {
+        if (listAsStale.run(id).changes > 0 && stored) unindex.run(id);
+      },
+    });
+    this.#addParticipant = prepare(
+      tables,
+      "INSERT OR IGNORE INTO own_dm_participants VALUES (?, ?)",
+    );
+  }
+
+  putConversation(source: Source, record: ConversationRecord): Outcome {
+    const { outcome } = this.#conversations.put(toConversationRow(record, source));
+    let joined = 0;
+    for (const userId of record.participantIds.map(parseId)) {
+      if (userId) joined += this.#addParticipant.run(record.id, userId).changes;
+    }
+    return outcome === "unchanged" && joined > 0 ? "updated" : outcome;
+  }
+
+  putMessage(source: Source, record: MessageRecord): Outcome {
+    return this.#messages.put(toMessageRow(record, source)).outcome;
+  }
+
+  clearExported(): void {
+    execute(
+      this.#tables,
+      `DELETE FROM own_dm_index WHERE rowid IN (SELECT id FROM own_dm_messages WHERE NOT from_sync);
+       DELETE FROM own_dm_messages WHERE NOT from_sync;
+       DELETE FROM own_dm_conversations
+       WHERE NOT from_sync AND id NOT IN (SELECT conversation_id FROM own_dm_messages);
+       UPDATE own_dm_messages SET from_export = 0;
+       UPDATE own_dm_conversations SET from_export = 0`,
+    );
+  }
+
+  finish(): void {
+    indexMessages(this.#tables, { schema: "main", ids: "own_stale_messages" });
+    execute(this.#tables, "DELETE FROM own_stale_messages");
+  }
+}
+
+function mergeConversations(a: ConversationRow, b: ConversationRow): ConversationRow {
+  return {
+    ...best(a, b, (row) => [row.titled_at, row.title]),
+    is_group: a.is_group | b.is_group,
+    from_export: a.from_export | b.from_export,
+    from_sync: a.from_sync | b.from_sync,
+  };
+}
+
+function mergeMessages(a: MessageRow, b: MessageRow): MessageRow {
+  // A message can be edited, so the later text wins, unless it is empty or has lost its links.
+  const { text, text_at } = best(a, b, (row) => [
+    row.text !== "",
+    !row.text.includes("://t.co/"),
+    row.text_at,
+    row.text,
+  ]);
+  const { created_at } = best(a, b, dateKeys);
+  return {
+    id: a.id,
+    conversation_id: known(a.conversation_id, b.conversation_id),
+    sender_id: known(a.sender_id, b.sender_id),
+    created_at,
+    media_count: known(a.media_count, b.media_count),
+    from_export: a.from_export | b.from_export,
+    from_sync: a.from_sync | b.from_sync,
+    text_at,
+    text,
+  };
+}

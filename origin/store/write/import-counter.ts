@@ -1,0 +1,106 @@
+import type { Statement } from "better-sqlite3";
+import type { Collection } from "../../records/records.ts";
+import type { Account } from "../db/accounts.ts";
+import { execute, prepare, type Store } from "../db/connection.ts";
+import { bitsOf, isCurrent } from "../db/views.ts";
+
+export interface ImportCounts {
+  /** Own posts and reposts that can be read: not deleted, and not replaced by an edit. */
+  tweets: number;
+  likes: number;
+  bookmarks: number;
+  dmConversations: number;
+  dmMessages: number;
+}
+
+export interface ImportDetails {
+  /** Posts, likes, bookmarks and messages that the database did not have. */
+  added: number;
+  /** Own posts whose full text was joined to their tweet. */
+  longPosts: number;
+  /** Own posts that are kept, but hidden. */
+  superseded: number;
+  deleted: number;
+  /** Timeline posts, mentions and context, which no X export has. */
+  otherPosts: number;
+}
+
+type Totals = ImportCounts & Omit<ImportDetails, "added" | "longPosts">;
+
+const posts = (collections: Collection[], condition = "true"): string =>
+  `count(*) FILTER (WHERE seen.collections & ${bitsOf(collections)} AND ${condition})`;
+
+/** SQL for each total, over the posts `t` that were `seen`. */
+const TOTALS: Record<keyof Totals, string> = {
+  tweets: posts(["authored"], isCurrent("t")),
+  likes: posts(["likes"]),
+  bookmarks: posts(["bookmarks"]),
+  dmConversations: "(SELECT count(DISTINCT conversation) FROM own_seen_messages)",
+  dmMessages: "(SELECT count(*) FROM own_seen_messages)",
+  superseded: posts(["authored"], "superseded_by IS NOT NULL AND NOT is_deleted"),
+  deleted: posts(["authored"], "is_deleted"),
+  otherPosts: [posts(["timeline"]), posts(["mentions"]), posts(["context"])].join(" + "),
+};
+
+/**
+ * Counts what an import held, each thing once however many files repeat it. The ids are kept in
+ * temporary tables, which SQLite holds on disk, so that memory stays flat. It works inside `write`.
+ */
+export class ImportCounter {
+  readonly #store: Store;
+  readonly #byAccount = new Map<string, { addTweet: Statement; addMessage: Statement }>();
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  addTweet(account: Account, collection: Collection, id: string): void {
+    this.#statementsFor(account).addTweet.run(id, bitsOf([collection]));
+  }
+
+  addMessage(account: Account, conversationId: string, id: string): void {
+    this.#statementsFor(account).addMessage.run(id, conversationId);
+  }
+
+  /** Ends the count. */
+  totals(): Totals {
+    const names = Object.keys(TOTALS) as (keyof Totals)[];
+    const byAccount = [...this.#byAccount.keys()].map((id) => {
+      const tables = { store: this.#store, account: { id } };
+      const totals = prepare<Record<keyof Totals, bigint>>(
+        tables,
+        `SELECT ${names.map((name) => `${TOTALS[name]} AS ${name}`).join()}
+         FROM own_seen_tweets seen CROSS JOIN own_tweets t USING (id)`,
+      ).get();
+      execute(tables, "DROP TABLE own_seen_tweets; DROP TABLE own_seen_messages");
+      return totals;
+    });
+    const sum = (name: keyof Totals): number =>
+      byAccount.reduce((all, totals) => all + Number(totals?.[name]), 0);
+    return Object.fromEntries(names.map((name) => [name, sum(name)])) as Record<
+      keyof Totals,
+      number
+    >;
+  }
+
+  #statementsFor(account: Account): { addTweet: Statement; addMessage: Statement } {
+    const known = this.#byAccount.get(account.id);
+    if (known) return known;
+    const tables = { store: this.#store, account };
+    execute(
+      tables,
+      `CREATE TEMP TABLE own_seen_tweets (id INTEGER PRIMARY KEY, collections INTEGER);
+       CREATE TEMP TABLE own_seen_messages (id INTEGER PRIMARY KEY, conversation TEXT)`,
+    );
+    const statements = {
+      addTweet: prepare(
+        tables,
+        `INSERT INTO own_seen_tweets VALUES (?, ?)
+         ON CONFLICT DO UPDATE SET collections = collections | excluded.collections`,
+      ),
+      addMessage: prepare(tables, "INSERT OR IGNORE INTO own_seen_messages VALUES (?, ?)"),
+    };
+    this.#byAccount.set(account.id, statements);
+    return statements;
+  }
+}

@@ -1,0 +1,54 @@
+/** A post's links and media are the union of its copies', where two spellings of one count once. */
+import type { Media } from "../../../contract/tweets.ts";
+import { best, known } from "./merge.ts";
+
+/** Least informative first. The oldest exports call a video's thumbnail an image. */
+const MEDIA_TYPES: Media["type"][] = ["unknown", "image", "video", "gif"];
+
+/** Where two lists disagree: in the order of the text, and then any that the text lacks. */
+export function mergeUrls(first: string[], second: string[], text: string): string[] {
+  if (first.length === 0) return second;
+  if (second.length === 0 || first.join(" ") === second.join(" ")) return first;
+  const spellings = new Map<string, string>();
+  for (const url of [...first, ...second]) {
+    const address = url.replace(/^https?:\/\//, "").replace(/^twitter\.com\//, "x.com/");
+    spellings.set(address, known(url, spellings.get(address) ?? url));
+  }
+  const place = (url: string): number => (text.includes(url) ? text.indexOf(url) : text.length);
+  return [...spellings.values()].sort((a, b) => place(a) - place(b) || (a < b ? -1 : 1));
+}
+
+export function mergeMedia(first: Media[], second: Media[]): Media[] {
+  const merged = new Map<string, { item: Media; place: number }>();
+  for (const list of [first, second]) {
+    let videos = 0;
+    for (const [place, item] of list.entries()) {
+      // A video's file and its thumbnail have unrelated addresses, so videos pair up by order.
+      const identity = isMoving(item) ? `video ${videos++}` : pictureName(item.url);
+      const other = merged.get(identity) ?? { item, place };
+      merged.set(identity, {
+        item: mergeItem(item, other.item),
+        place: Math.max(place, other.place),
+      });
+    }
+  }
+  return [...merged]
+    .sort(([nameA, a], [nameB, b]) => a.place - b.place || (nameA < nameB ? -1 : 1))
+    .map(([, { item }]) => item);
+}
+
+function isMoving({ type, url }: Media): boolean {
+  return type === "video" || type === "gif" || url.includes("video_thumb/");
+}
+
+/** X serves one picture as `NAME.jpg`, `NAME.jpg:large` and `NAME?format=jpg&name=orig`. */
+function pictureName(url: string): string {
+  return /twimg\.com\/media\/([\w-]+)/.exec(url)?.[1] ?? url.replace(/^https?:/, "");
+}
+
+function mergeItem(a: Media, b: Media): Media {
+  const { type } = best(a, b, (item) => [MEDIA_TYPES.indexOf(item.type)]);
+  const { url } = best(a, b, (item) => [/\.mp4\b/.test(item.url), item.url]);
+  const { altText } = best(a, b, (item) => [item.altText?.length ?? 0, item.altText ?? null]);
+  return { type, url, altText };
+}

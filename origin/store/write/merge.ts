@@ -1,0 +1,32 @@
+/**
+ * Copies of one thing are merged field by field. Each field keeps the best value under an order
+ * that looks at one copy at a time, so any number of copies give the same row in any order.
+ */
+import { timeOfId } from "../../records/ids.ts";
+
+/** Null is the lowest. Keys in the same place have the same type. */
+export type Key = bigint | number | string | boolean | null;
+
+/** The one with the higher keys, compared from the first. */
+export function best<Copy>(first: Copy, second: Copy, keysOf: (copy: Copy) => Key[]): Copy {
+  const rivals = keysOf(second);
+  for (const [at, key] of keysOf(first).entries()) {
+    const rival = rivals[at] ?? null;
+    if (key !== rival) return rival === null || (key !== null && key > rival) ? first : second;
+  }
+  return first;
+}
+
+/** For a fact that never changes: whichever copy knows it. */
+export function known<Value extends Key>(first: Value, second: Value): Value {
+  return best(first, second, (value) => [value]);
+}
+
+/** A time that a source stated goes before one that was read from the id. */
+export function dateKeys({ id, created_at }: { id: bigint; created_at: bigint | null }): Key[] {
+  return [created_at !== null && Number(created_at) !== timeOfId(id), created_at];
+}
+
+export function differs<Row extends object>(first: Row, second: Row): boolean {
+  return (Object.keys(first) as (keyof Row)[]).some((column) => first[column] !== second[column]);
+}

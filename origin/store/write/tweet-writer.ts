@@ -1,0 +1,90 @@
+import type { Statement } from "better-sqlite3";
+import { parseId } from "../../records/ids.ts";
+import type { Collection, Source, TweetRecord } from "../../records/records.ts";
+import { type AccountTables, execute, prepare } from "../db/connection.ts";
+import { heldBits, type TweetRow } from "../db/rows.ts";
+import { bitsOf } from "../db/views.ts";
+import { IS_INDEXED, indexTweets } from "../index/build.ts";
+import { TallyChanges } from "../index/tallies.ts";
+import { mergeTweets } from "./merge-tweets.ts";
+import { MergingTable, type Outcome } from "./merging-table.ts";
+import { toTweetRow } from "./to-row.ts";
+
+/**
+ * Writes one account's posts inside one transaction. A post that changes leaves the index and the
+ * tallies at once and is listed as stale; `finish` puts all of those back, in one pass.
+ */
+export class TweetWriter {
+  readonly #tables: AccountTables;
+  readonly #tweets: MergingTable<TweetRow>;
+  readonly #tallies = new TallyChanges();
+  readonly #findIndexed: Statement<unknown[], TweetRow>;
+  readonly #listAsStale: Statement;
+  readonly #unindex: Statement;
+
+  constructor(tables: AccountTables) {
+    execute(tables, "CREATE TEMP TABLE IF NOT EXISTS own_stale_tweets (id INTEGER PRIMARY KEY)");
+    this.#tables = tables;
+    this.#tweets = new MergingTable(tables, {
+      table: "own_tweets",
+      key: "id",
+      merge: mergeTweets,
+      beforeChange: ({ id }, stored) => (stored ? this.#withdraw(id) : this.#listAsStale.run(id)),
+    });
+    this.#findIndexed = prepare(
+      tables,
+      `SELECT * FROM own_tweets t WHERE id = ? AND ${IS_INDEXED}`,
+    );
+    this.#listAsStale = prepare(tables, "INSERT OR IGNORE INTO own_stale_tweets VALUES (?)");
+    this.#unindex = prepare(tables, "DELETE FROM own_tweet_index WHERE rowid = ?");
+  }
+
+  put(source: Source, record: TweetRecord, collection: Collection): Outcome {
+    const row = toTweetRow(record, source, [collection]);
+    const { stored, outcome } = this.#tweets.put(row);
+    if (record.editChain) this.#hideEarlierVersions(row.id, record.editChain);
+    return stored && heldBits(stored) & heldBits(row) ? outcome : "added";
+  }
+
+  /** Forgets what only exports gave these collections, and each post that is then in none. */
+  clearExported(collections: readonly Collection[]): void {
+    const bits = bitsOf(collections);
+    const leaving = `SELECT id FROM own_tweets WHERE from_export & ~from_sync & ${bits}`;
+    for (const id of prepare<bigint>(this.#tables, leaving).pluck().all()) this.#withdraw(id);
+    execute(
+      this.#tables,
+      `UPDATE own_tweets SET from_export = from_export & ~${bits} WHERE from_export & ${bits};
+       DELETE FROM own_tweets AS t WHERE NOT (from_export | from_sync) AND NOT EXISTS (
+         SELECT 1 FROM own_tweets WHERE id = t.superseded_by AND from_export | from_sync)`,
+    );
+  }
+
+  finish(): void {
+    indexTweets(this.#tables, { schema: "main", ids: "own_stale_tweets" }, this.#tallies);
+    execute(this.#tables, "DELETE FROM own_stale_tweets");
+  }
+
+  /** Leaves a mark even for a version that we lack, which an older export may bring later. */
+  #hideEarlierVersions(id: bigint, editChain: string[]): void {
+    for (const version of editChain) {
+      if ((parseId(version) ?? id) >= id) continue;
+      const mark: TweetRecord = {
+        id: version,
+        text: "",
+        fidelity: "none",
+        observedAt: 0,
+        editChain,
+      };
+      this.#tweets.put(toTweetRow(mark, "export", []));
+    }
+  }
+
+  /** Must run before the post changes, to take back what it counted for. */
+  #withdraw(id: bigint): void {
+    if (this.#listAsStale.run(id).changes === 0) return;
+    const row = this.#findIndexed.get(id);
+    if (!row) return;
+    this.#unindex.run(id);
+    this.#tallies.count(row, -1);
+  }
+}
