@@ -156,3 +156,6 @@ export interface Digest {
   needsReply: InboxItem[];
   warnings: string[];
 }
+
+/** After SIGTERM a sync first stores the page that X has billed for, and xurl may take 70 s over it. */
+export const SYNC_STOP_GRACE_MS = 90_000;

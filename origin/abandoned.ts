@@ -1,20 +1,12 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { errorCode } from "../contract/errors.ts";
+import { ownerOfPid } from "../system/pid.ts";
 
 /** Removes the unfinished work of killed processes. `pidOf` tells from a name whose work it is. */
 export function removeAbandoned(folder: string, pidOf: (name: string) => string | undefined): void {
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const pid = pidOf(name);
-    if (pid && !isRunning(Number(pid)))
+    if (pid && !ownerOfPid(Number(pid)))
       rmSync(join(folder, name), { recursive: true, force: true });
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) !== "ESRCH";
   }
 }

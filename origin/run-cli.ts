@@ -1,8 +1,9 @@
-import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { BirdgateError } from "../contract/errors.ts";
 import { fieldsOf, parseJson } from "../contract/json.ts";
 import { NO_MIGRATE_VARIABLE } from "../contract/migration.ts";
+import { SYNC_STOP_GRACE_MS } from "../contract/triage.ts";
+import { run } from "../system/run.ts";
 
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 const STDERR_TAIL_CHARACTERS = 2048;
@@ -17,27 +18,28 @@ export interface RunOptions {
  * Runs one of our own commands in a process of its own, so that `/mcp` never waits for it.
  * A server never migrates, and neither does a command that it starts.
  */
-export function runCli<T>(args: string[], { env, deadlineMs, signal }: RunOptions): Promise<T> {
+export async function runCli<T>(
+  args: string[],
+  { env, deadlineMs, signal }: RunOptions,
+): Promise<T> {
   const cli = fileURLToPath(import.meta.resolve("#package/dist/birdgate.js"));
   const command = `\`birdgate ${args.join(" ")}\``;
-  const options = {
+  const { ending, stdout, stderr } = await run(process.execPath, [cli, ...args, "--json"], {
     env: { ...env, [NO_MIGRATE_VARIABLE]: "1" },
     signal,
-    timeout: deadlineMs,
-    maxBuffer: MAX_OUTPUT_BYTES,
-  };
-  return new Promise((resolve, reject) => {
-    execFile(process.execPath, [cli, ...args, "--json"], options, (cause, stdout, stderr) => {
-      const answer = parseJson(stdout);
-      if (!cause && answer !== undefined) return resolve(answer as T);
-
-      const { error } = fieldsOf(answer);
-      const message = cause?.killed
-        ? `${command} was stopped after ${deadlineMs / 1000} s. In a terminal it has no time limit.`
-        : typeof error === "string"
-          ? error
-          : `${command} ended without an answer. ${stderr.slice(-STDERR_TAIL_CHARACTERS)}`;
-      reject(new BirdgateError("cli_failed", message.trim(), { cause }));
-    });
+    timeoutMs: deadlineMs,
+    graceMs: SYNC_STOP_GRACE_MS,
+    maxOutputBytes: MAX_OUTPUT_BYTES,
   });
+  const answer = parseJson(stdout);
+  if (ending === "succeeded" && answer !== undefined) return answer as T;
+
+  const { error } = fieldsOf(answer);
+  const message =
+    ending === "timed_out"
+      ? `${command} was stopped after ${deadlineMs / 1000} s. In a terminal it has no time limit.`
+      : typeof error === "string"
+        ? error
+        : `${command} ended without an answer. ${stderr.slice(-STDERR_TAIL_CHARACTERS)}`;
+  throw new BirdgateError("cli_failed", message.trim(), { cause: signal.reason });
 }

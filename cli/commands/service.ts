@@ -42,7 +42,7 @@ async function install(
   const { upstream } = requireDeployment(rootDir);
   if (start) await requireCloudflared(upstream, process.env);
   writeUnit(unit);
-  if (start) startUnit(unit, process.env);
+  if (start) await startUnit(unit, process.env);
 
   const next = start
     ? "It has been started. `birdgate doctor` checks the whole path."
@@ -52,10 +52,10 @@ async function install(
   );
 }
 
-function uninstall(_options: object, command: Command): void {
+async function uninstall(_options: object, command: Command): Promise<void> {
   const { rootDir } = resolveHome();
   const unit = unitFor(thisMachine(), rootDir);
-  const removed = uninstallUnit(unit, rootDir, process.env);
+  const removed = await uninstallUnit(unit, rootDir, process.env);
   respond(command, { ok: true, manager: unit.manager, path: unit.path, removed }, () =>
     removed
       ? `Stopped the service and removed ${unit.path}.`

@@ -1,5 +1,4 @@
 /** A stand-in for a Cloudflare Access application: credentials in, a signed JWT onward. */
-import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, RequestListener } from "node:http";
 import {
   ACCESS_CLIENT_ID_HEADER,
@@ -7,6 +6,7 @@ import {
   ACCESS_JWT_HEADER,
   type AccessIdentity,
 } from "../../contract/access.ts";
+import { isSecret } from "../../system/secret.ts";
 import { sendText } from "./http.ts";
 import type { AccessTeam } from "./team.ts";
 
@@ -46,19 +46,14 @@ function identify({ headers }: IncomingMessage, policy: AccessPolicy): AccessIde
   const clientId = headers[ACCESS_CLIENT_ID_HEADER.toLowerCase()];
   if (clientId === undefined) {
     const user = policy.users?.find(({ accessToken }) =>
-      isSecret(headers.authorization, `Bearer ${accessToken}`),
+      isSecret(headers.authorization ?? "", `Bearer ${accessToken}`),
     );
     return user && { kind: "user", email: user.email };
   }
   const secret = headers[ACCESS_CLIENT_SECRET_HEADER.toLowerCase()];
+  if (typeof secret !== "string") return undefined;
   const token = policy.serviceTokens.find(
     (known) => known.clientId === clientId && isSecret(secret, known.clientSecret),
   );
   return token && { kind: "service", clientId: token.clientId };
-}
-
-/** In constant time: `demo --serve` may be guarding a real archive. */
-function isSecret(given: string | string[] | undefined, secret: string): boolean {
-  const digest = (text: string) => createHash("sha256").update(text).digest();
-  return typeof given === "string" && timingSafeEqual(digest(given), digest(secret));
 }

@@ -1,8 +1,8 @@
-import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { promisify } from "node:util";
-import { BirdgateError, errorCode, errorMessage } from "../../contract/errors.ts";
+import { BirdgateError } from "../../contract/errors.ts";
+import { describeEnding, isNotInstalled, run } from "../../system/run.ts";
 import { writePrivateFile } from "../private-file.ts";
 import type { Upstream } from "../state.ts";
 import { inherit } from "./environment.ts";
@@ -30,19 +30,19 @@ export async function requireCloudflared(
   upstream: Upstream,
   env: NodeJS.ProcessEnv,
 ): Promise<string> {
-  const { stdout } = await promisify(execFile)(PROGRAM, ["--version"], {
+  const result = await run(PROGRAM, ["--version"], {
     env: inherit(env, NETWORK_SETTINGS),
-    timeout: VERSION_DEADLINE_MS,
-  }).catch((cause: unknown) => {
-    const problem =
-      errorCode(cause) === "ENOENT"
-        ? "cloudflared is not installed, or not on PATH."
-        : `cloudflared does not run: ${errorMessage(cause).trim()}`;
-    throw new BirdgateError("cloudflared_missing", `${problem} ${INSTALL_ADVICE}`, { cause });
+    timeoutMs: VERSION_DEADLINE_MS,
   });
+  if (result.ending !== "succeeded") {
+    const problem = isNotInstalled(result)
+      ? "cloudflared is not installed, or not on PATH."
+      : `cloudflared does not run: it ${describeEnding(result)}. ${result.stderr}`.trim();
+    throw new BirdgateError("cloudflared_missing", `${problem} ${INSTALL_ADVICE}`);
+  }
 
   // A build from source calls itself "DEV", and gets the benefit of the doubt.
-  const [version = "unknown", year, month] = /\b(20\d\d)\.(\d+)\.\d+/.exec(stdout) ?? [];
+  const [version = "unknown", year, month] = /\b(20\d\d)\.(\d+)\.\d+/.exec(result.stdout) ?? [];
   const monthsAhead =
     (Number(year) - OLDEST_FOR_VPC.year) * 12 + Number(month) - OLDEST_FOR_VPC.month;
   if (upstream === "vpc" && monthsAhead < 0) {

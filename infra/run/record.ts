@@ -3,6 +3,8 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { errorCode } from "../../contract/errors.ts";
+import { parseJson } from "../../contract/json.ts";
+import { ownerOfPid } from "../../system/pid.ts";
 import { writePrivateFile } from "../private-file.ts";
 
 const recordSchema = z.object({ pid: z.int().positive(), metricsPort: z.int().positive() });
@@ -22,13 +24,12 @@ export function removeRunRecord(rootDir: string): void {
 /** Undefined unless the process that wrote it is still alive. */
 export function readRunRecord(rootDir: string): RunRecord | undefined {
   try {
-    const record = recordSchema.safeParse(JSON.parse(readFileSync(recordPath(rootDir), "utf8")));
-    // Signal 0 only asks. EPERM means that the id has since gone to another user's process.
-    if (record.success) process.kill(record.data.pid, 0);
-    return record.data;
+    const record = recordSchema.safeParse(
+      parseJson(readFileSync(recordPath(rootDir), "utf8")),
+    ).data;
+    return record && ownerOfPid(record.pid) === "self" ? record : undefined;
   } catch (error) {
-    const isStale = ["ENOENT", "ESRCH", "EPERM"].includes(errorCode(error) ?? "");
-    if (isStale || error instanceof SyntaxError) return undefined;
+    if (errorCode(error) === "ENOENT") return undefined;
     throw error;
   }
 }

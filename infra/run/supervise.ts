@@ -2,6 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { errorMessage } from "../../contract/errors.ts";
+import { describeExit } from "../../system/run.ts";
 
 export interface BackOff {
   firstDelayMs: number;
@@ -60,9 +61,7 @@ export function endOf(child: ChildProcess, signal: AbortSignal, graceMs: number)
 
   return new Promise<string>((resolve, reject) => {
     child.on("error", reject);
-    child.on("exit", (code, killedBy) =>
-      resolve(killedBy ? `was ended by ${killedBy}` : `exited with code ${code}`),
-    );
+    child.on("exit", (code, killedBy) => resolve(describeExit(code, killedBy)));
   }).finally(() => {
     signal.removeEventListener("abort", stop);
     clearTimeout(killer);

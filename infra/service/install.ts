@@ -1,6 +1,6 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
-import { BirdgateError, errorCode } from "../../contract/errors.ts";
+import { BirdgateError } from "../../contract/errors.ts";
+import { describeEnding, isNotInstalled, run } from "../../system/run.ts";
 import { writePrivateFile } from "../private-file.ts";
 import { readRunRecord } from "../run/record.ts";
 import { shellWord } from "../shell.ts";
@@ -13,10 +13,10 @@ export function writeUnit(unit: Unit): void {
 }
 
 /** Starts a unit that has been written, in place of an older one that may be running. */
-export function startUnit(unit: Unit, env: NodeJS.ProcessEnv): void {
+export async function startUnit(unit: Unit, env: NodeJS.ProcessEnv): Promise<void> {
   // This fails when there is nothing to stop. Any other trouble shows again in the start.
-  firstFailure(unit.stop, env);
-  const failure = firstFailure(unit.start, env);
+  await firstFailure(unit.stop, env);
+  const failure = await firstFailure(unit.start, env);
   if (!failure) return;
   throw new BirdgateError(
     "service_not_started",
@@ -26,9 +26,13 @@ export function startUnit(unit: Unit, env: NodeJS.ProcessEnv): void {
 }
 
 /** Stops and removes the unit. False when there was none. */
-export function uninstallUnit(unit: Unit, rootDir: string, env: NodeJS.ProcessEnv): boolean {
+export async function uninstallUnit(
+  unit: Unit,
+  rootDir: string,
+  env: NodeJS.ProcessEnv,
+): Promise<boolean> {
   if (!existsSync(unit.path)) return false;
-  const failure = firstFailure(unit.stop, env);
+  const failure = await firstFailure(unit.stop, env);
   if (failure && readRunRecord(rootDir)) {
     throw new BirdgateError(
       "service_not_stopped",
@@ -43,17 +47,16 @@ export function commandLine(commands: Command[]): string {
   return commands.map((command) => command.map(shellWord).join(" ")).join(" && ");
 }
 
-function firstFailure(commands: Command[], env: NodeJS.ProcessEnv): string | undefined {
+async function firstFailure(
+  commands: Command[],
+  env: NodeJS.ProcessEnv,
+): Promise<string | undefined> {
   for (const command of commands) {
     const [program, ...args] = command;
-    const { status, error, stderr } = spawnSync(program, args, {
-      env,
-      encoding: "utf8",
-      timeout: MANAGER_DEADLINE_MS,
-    });
-    if (status === 0) continue;
-    if (errorCode(error) === "ENOENT") return `${program} is not on PATH.`;
-    const reason = error?.message ?? (stderr.trim() || `exit code ${status}`);
+    const result = await run(program, args, { env, timeoutMs: MANAGER_DEADLINE_MS });
+    if (result.ending === "succeeded") continue;
+    if (isNotInstalled(result)) return `${program} is not on PATH.`;
+    const reason = result.stderr.trim() || `it ${describeEnding(result)}`;
     return `\`${commandLine([command])}\` failed (${reason}).`;
   }
   return undefined;

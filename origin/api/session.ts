@@ -4,7 +4,7 @@ import type { Context, MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
 import { WEB_TOKEN_HEADER } from "../../contract/api/browse.ts";
 import { API_PREFIX } from "../../contract/api/routes.ts";
-import { isSecret } from "../http/secret.ts";
+import { isSecret } from "../../system/secret.ts";
 import { refuse } from "./guards.ts";
 
 export const LINK_PARAMETER = "token";

@@ -1,8 +1,8 @@
 import type { Context } from "hono";
 import { type AccessIdentity, createAccessVerifier, identityKey } from "../../contract/access.ts";
 import { ASSERTION_HEADER, MCP_ENV } from "../../contract/mcp.ts";
+import { isSecret } from "../../system/secret.ts";
 import { failureFacts } from "../http/request-log.ts";
-import { isSecret } from "../http/secret.ts";
 import { type Guard, type McpEnv, refuse } from "./guard.ts";
 import type { AccessSettings } from "./settings.ts";
 

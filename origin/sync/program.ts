@@ -1,14 +1,12 @@
 /** Finding and running xurl and bird: with an argument list, never through a shell. */
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { accessSync, constants, statSync } from "node:fs";
 import { mkdtemp, open, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
-import { text } from "node:stream/consumers";
 import { stripVTControlCharacters } from "node:util";
-import { BirdgateError, errorMessage } from "../../contract/errors.ts";
+import { BirdgateError } from "../../contract/errors.ts";
 import type { SyncProgram } from "../../contract/triage.ts";
+import { describeEnding, run } from "../../system/run.ts";
 import { excerpt } from "../triage/excerpt.ts";
 
 const MAX_DETAIL_LENGTH = 200;
@@ -77,28 +75,21 @@ export async function runProgram(
 }
 
 async function runInto(stdout: number, program: Program, args: string[], timeoutMs: number) {
-  const signal = AbortSignal.timeout(timeoutMs);
-  const child = spawn(program.path, args, {
+  // In its own process group, Ctrl-C cannot take a page from us that X has already billed.
+  const result = await run(program.path, args, {
     env: program.env,
-    stdio: ["ignore", stdout, "pipe"],
-    // In its own process group, Ctrl-C cannot take a page from us that X has already billed.
-    detached: process.platform !== "win32",
-    signal,
-    killSignal: "SIGKILL",
+    timeoutMs,
+    stdout,
+    detached: true,
   });
-  try {
-    const [[code], stderr] = await Promise.all([
-      once(child, "close"),
-      child.stderr ? text(child.stderr) : "",
-    ]);
-    return { succeeded: code === 0, stderr };
-  } catch (cause) {
-    child.stderr?.destroy();
-    const problem = signal.aborted
+  const { ending, stderr } = result;
+  if (ending === "succeeded" || ending === "failed")
+    return { succeeded: ending === "succeeded", stderr };
+  const problem =
+    ending === "timed_out"
       ? `did not answer within ${timeoutMs / 1000} s. Check the network, and try again.`
-      : `could not be started (${errorMessage(cause)}). Install it again.`;
-    throw new BirdgateError("transport_failed", `${program.name} ${problem}`, { cause });
-  }
+      : `${describeEnding(result)}. Install it again.`;
+  throw new BirdgateError("transport_failed", `${program.name} ${problem}`);
 }
 
 /** A program's or X's own words, short enough for one of our messages. */

@@ -1,12 +1,11 @@
 /** Runs the CLI with no shell. Its exit code is the only sign of success; stderr is never one. */
-import { type ExecFileException, execFile } from "node:child_process";
 import { basename } from "node:path";
 import { BirdgateError } from "../../contract/errors.ts";
 import { fieldsOf, parseJson } from "../../contract/json.ts";
+import { SYNC_STOP_GRACE_MS } from "../../contract/triage.ts";
+import { describeEnding, isNotInstalled, type RunResult, run } from "../../system/run.ts";
 
 const STDERR_TAIL_CHARACTERS = 2048;
-/** After SIGTERM a sync first stores the page that X has billed for, and xurl may take 70 s over it. */
-const KILL_GRACE_MS = 90_000;
 
 export type BirdclawCliErrorKind = "not-installed" | "timeout" | "failed" | "bad-json";
 
@@ -45,34 +44,18 @@ export type BirdclawExec = (
   options: BirdclawExecOptions,
 ) => Promise<BirdclawExecResult>;
 
-export const defaultBirdclawExec: BirdclawExec = (bin, args, options) =>
-  new Promise((resolve, reject) => {
-    const { env, timeoutMs, maxBufferBytes } = options;
-    const child = execFile(
-      bin,
-      args,
-      { env, maxBuffer: maxBufferBytes },
-      (error, stdout, stderr) => {
-        clearTimeout(timer);
-        if (error) reject(failure(bin, error, { stdout, stderr }));
-        else resolve({ stdout, stderr });
-      },
-    );
-    let stderrSoFar = "";
-    child.stderr?.on("data", (text) => {
-      stderrSoFar += text;
-    });
-    // Not execFile's own time-out, which waits for ever on a program that ignores SIGTERM.
-    let timer = setTimeout(() => {
-      reject(timeout(timeoutMs, stderrSoFar));
-      // A grandchild may hold the pipes open.
-      child.stdout?.destroy();
-      child.stderr?.destroy();
-      child.kill("SIGTERM");
-      timer = setTimeout(() => child.kill("SIGKILL"), KILL_GRACE_MS);
-    }, timeoutMs);
-    child.stdin?.end();
+export const defaultBirdclawExec: BirdclawExec = async (bin, args, options) => {
+  const { env, timeoutMs, maxBufferBytes: maxOutputBytes } = options;
+  const result = await run(bin, args, {
+    env,
+    timeoutMs,
+    maxOutputBytes,
+    graceMs: SYNC_STOP_GRACE_MS,
   });
+  const { ending, stdout, stderr } = result;
+  if (ending === "succeeded") return { stdout, stderr };
+  throw ending === "timed_out" ? timeout(timeoutMs, stderr) : failure(bin, result);
+};
 
 function tail(text: string): string {
   return text.trim().slice(-STDERR_TAIL_CHARACTERS);
@@ -83,13 +66,9 @@ function timeout(timeoutMs: number, stderr: string): BirdclawCliError {
   return new BirdclawCliError("timeout", message, tail(stderr));
 }
 
-/** Not `error.message`, which repeats the command line and so the owner's query. */
-function failure(
-  bin: string,
-  error: ExecFileException,
-  { stdout, stderr }: BirdclawExecResult,
-): BirdclawCliError {
-  if (error.code === "ENOENT") {
+function failure(bin: string, result: RunResult): BirdclawCliError {
+  const { stdout, stderr } = result;
+  if (isNotInstalled(result)) {
     return new BirdclawCliError("not-installed", `${basename(bin)} is not installed.`);
   }
   const { code, error: reported } = fieldsOf(parseJson(stdout));
@@ -99,18 +78,12 @@ function failure(
   }
   // birdclaw reports a failed sync on stdout alone.
   const detail = tail(stderr) || (typeof reported === "string" ? tail(reported) : "");
-  const outcome = `The CLI ${describeEnd(error)}`;
+  const outcome = `The CLI ${describeEnding(result)}`;
   return new BirdclawCliError(
     "failed",
     detail ? `${outcome}: ${detail}` : `${outcome}.`,
     tail(stderr),
   );
-}
-
-function describeEnd({ code, signal }: ExecFileException): string {
-  if (code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return "printed too much and was stopped";
-  if (typeof code === "string") return `could not be started (${code})`;
-  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
 }
 
 export async function runBirdclawText(

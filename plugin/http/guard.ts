@@ -2,7 +2,7 @@
  * Who may call the routes. elizaOS 1.7.2 listens on every interface, asks for no key unless one is
  * set, and lets any web page read its answers, so none of this can be left to the host.
  */
-import { createHash, timingSafeEqual } from "node:crypto";
+import { isSecret } from "../../system/secret.ts";
 import type { RouteRequest } from "../host.ts";
 
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i;
@@ -43,7 +43,7 @@ export function refuseCaller(request: RouteRequest, env: NodeJS.ProcessEnv): Ref
   const token = env.ELIZA_SERVER_AUTH_TOKEN || env.ELIZA_API_TOKEN;
   if (token) {
     const given = [header("x-api-key"), header("authorization")?.replace(/^Bearer /i, "")];
-    return given.some((key) => key !== undefined && isSameSecret(key, token))
+    return given.some((key) => key !== undefined && isSecret(key, token))
       ? undefined
       : { status: 401, error: "Send the elizaOS server's key as X-API-KEY." };
   }
@@ -67,9 +67,4 @@ function isCrossSite(fetchSite?: string, origin?: string, host?: string): boolea
   if (fetchSite !== undefined && fetchSite !== "same-origin" && fetchSite !== "none") return true;
   if (origin === undefined) return false;
   return !URL.canParse(origin) || new URL(origin).host !== host?.toLowerCase();
-}
-
-function isSameSecret(given: string, expected: string): boolean {
-  const digest = (text: string) => createHash("sha256").update(text).digest();
-  return timingSafeEqual(digest(given), digest(expected));
 }

@@ -82,29 +82,29 @@ describe("the launchd agent", () => {
     );
   });
 
-  test("is started though no older one was there to stop, and is then removed", () => {
+  test("is started though no older one was there to stop, and is then removed", async () => {
     const mac = machine("darwin", `[ "$1" != bootout ]`);
     const rootDir = join(mac.homeFolder, ".birdclaw");
     const unit = unitFor(mac, rootDir);
     writeUnit(unit);
-    startUnit(unit, mac.env);
+    await startUnit(unit, mac.env);
     expect(unit.path).toBe(join(mac.homeFolder, "Library/LaunchAgents/local.birdgate.plist"));
     expect(mac.calls()).toEqual([
       `bootout gui/501 ${unit.path}`,
       "enable gui/501/local.birdgate",
       `bootstrap gui/501 ${unit.path}`,
     ]);
-    expect(uninstallUnit(unit, rootDir, mac.env)).toBe(true);
+    expect(await uninstallUnit(unit, rootDir, mac.env)).toBe(true);
     expect(existsSync(unit.path)).toBe(false);
   });
 });
 
-test("a unit is kept when its `up` could not be stopped", () => {
+test("a unit is kept when its `up` could not be stopped", async () => {
   const linux = machine("linux", "exit 1");
   const unit = unitFor(linux, linux.homeFolder);
   writeUnit(unit);
   saveRunRecord(linux.homeFolder, 1);
-  expect(() => uninstallUnit(unit, linux.homeFolder, linux.env)).toThrow(/still running/);
+  await expect(uninstallUnit(unit, linux.homeFolder, linux.env)).rejects.toThrow(/still running/);
   expect(existsSync(unit.path)).toBe(true);
 });
 
