@@ -7,6 +7,7 @@ const PATTERNS: [RegExp, string][] = [
   // From the first quote to the last, since a name may itself hold quotes.
   [/".*"/gs, '"[name]"'],
   [/(?<=[^\s/]\]|\.[a-z]+)\/(?!mcp\b|\.well-known\/)\S+/g, "/[path]"],
+  [/(?<=^|[\s'(])\/[^\s/]+\/\S+/g, "[path]"],
   [/\S*@\S+/g, "[name]"],
   [/\b(?!127\.0\.0\.1\b)(\d{1,3}\.){3}\d{1,3}\b|\b([\da-f]{0,4}:){2,7}[\da-f]{0,4}/gi, "[address]"],
   [/\b(?!workers\.dev\b|claude\.ai\b)([\w-]+\.)+[a-z][\w-]+/gi, "[host]"],

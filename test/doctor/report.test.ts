@@ -45,7 +45,8 @@ test("it holds no secret, post or name, whether ours or found on Cloudflare", as
     name: `${markerFor(HOSTNAME)} client kestrel`,
   });
   const rootDir = world.homeWith({ clients: [...deployment.clients, savedClient("heron-mac")] });
-  const readArchive = () => Promise.reject(new Error(`No database at ${rootDir}/a.sqlite.`));
+  const readArchive = () =>
+    Promise.reject(new Error(`No database at ${rootDir}/a.sqlite, says /home/quill/a.js`));
   const intercept = ({ headers }) =>
     !headers.has("cf-access-client-id") &&
     page(302, "198.51.100.7 is blocked", {
