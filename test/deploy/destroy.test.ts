@@ -30,7 +30,8 @@ test("removes the hostname first and the tunnel last, and of local files only it
     "DELETE cfd_tunnel/*",
   ]);
   expect(holdings(state)).toEqual({});
-  expect(readdirSync(session.rootDir)).toEqual(["birdgate.sqlite"]);
+  // The empty lock file stays, since deleting it would let two commands hold the lock.
+  expect(readdirSync(session.rootDir)).toEqual(["birdgate-deployment.lock", "birdgate.sqlite"]);
 });
 
 test("a dry run and a declined plan change nothing", async () => {
