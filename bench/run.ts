@@ -1,4 +1,6 @@
 // npm run bench -- [--sizes 10000,100000] [SUITE...]
+// npm run bench -- quality --sets FOLDER
+
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -7,6 +9,7 @@ import { generateExport } from "./generate.ts";
 import type { Setting } from "./setting.ts";
 import { benchCli } from "./suites/cli.ts";
 import { benchImport } from "./suites/import.ts";
+import { benchQuality } from "./suites/quality.ts";
 import { benchSearch } from "./suites/search.ts";
 import { benchWorker } from "./suites/worker.ts";
 import { benchWorst } from "./suites/worst.ts";
@@ -21,8 +24,15 @@ const SUITES: Record<string, (setting: Setting) => Promise<void>> = {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { sizes: { type: "string", default: "10000,100000,1000000" } },
+  options: { sets: { type: "string" }, sizes: { type: "string", default: "10000,100000,1000000" } },
 });
+if (positionals.includes("quality")) {
+  if (!values.sets || positionals.length > 1)
+    throw new Error("Run it alone, as: quality --sets FOLDER");
+  await bundle();
+  await benchQuality(values.sets);
+  process.exit();
+}
 const sizes = values.sizes.split(",").map(Number);
 if (sizes.some((size) => !(size > 0 && size % 1000 === 0))) {
   throw new Error("--sizes takes numbers of posts, in whole thousands, with commas between.");

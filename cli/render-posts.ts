@@ -33,6 +33,7 @@ export function renderTweet(tweet: Tweet, query?: string): string {
     tweet.mediaCount && counted(tweet.mediaCount, "attachment"),
     tweet.liked && "liked",
     tweet.bookmarked && "bookmarked",
+    tweet.match === "weak" && "weak match",
   ].filter(Boolean);
   const { quotedTweet: quoted } = tweet;
   return [

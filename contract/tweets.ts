@@ -51,6 +51,8 @@ export interface Tweet extends Post {
   /** Null also when the account does not hold the other post. */
   replyToTweet: Post | null;
   quotedTweet: Post | null;
+  /** Only with `about`. A weak match has just a small part of the description. */
+  match?: "strong" | "weak";
 }
 
 export interface Cursor {
@@ -75,7 +77,9 @@ export interface PostFilters {
 }
 
 export interface SearchRequest extends PostFilters {
-  /** Continues below this id, and then `until` is ignored. */
+  /** A description in any words. It ranks what the filters select, and takes the place of `sort`. */
+  about?: string;
+  /** Continues after this post. In the newest-first order, `until` is then ignored. */
   untilId?: string;
   sort?: Sort;
   limit: number;

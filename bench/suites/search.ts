@@ -15,6 +15,16 @@ const BROAD = {
   "rank-100 word": { query: wordOfRank(100) },
 };
 
+const words = (...ranks: number[]): string => ranks.map(wordOfRank).join(" ");
+
+const DESCRIBED = {
+  "about, four words": { about: words(40, 700, 3000, 20_000) },
+  "about, a question with a typo": {
+    about: `${words(1, 2, 5, 9, 60, 300, 2500)} ${words(9000).replace(/.n$/, "n")}`,
+  },
+  "about, common words only": { about: words(1, 3, 7) },
+};
+
 /** Under birdclaw's limit of 1,000 matches at a million posts, so that it answers too. */
 const NARROW = {
   "rare word": { query: wordOfRank(5000) },
@@ -60,9 +70,30 @@ export async function benchSearch({ datasets, peer }: Setting): Promise<void> {
         if (smaller) against(smaller, `${name}, ${smaller}`, 2);
       });
     }
+    for (const { dataset, server } of served) await benchAbout(dataset, server);
     for (const { dataset, server } of served) if (peer) await againstPeer(peer, dataset, server);
   } finally {
     await Promise.all(served.map(({ server }) => server.stop()));
+  }
+}
+
+async function benchAbout({ tweets }: Dataset, server: McpServer): Promise<void> {
+  const searches = Object.entries(DESCRIBED).map(([name, args]) => [
+    name,
+    () => server.search(args),
+  ]);
+  const medianOf = await race(
+    { list: server.listTools, ...Object.fromEntries(searches) },
+    { rounds: 30, warmUp: 10 },
+  );
+  for (const name of Object.keys(DESCRIBED)) {
+    compare({
+      work: `${name}, ${sizeName(tweets)}`,
+      ms: medianOf(name),
+      baseline: "`tools/list`",
+      baselineMs: medianOf("list"),
+      target: tweets <= 100_000 ? { atMost: 25 } : undefined,
+    });
   }
 }
 

@@ -34,6 +34,7 @@ type DmOptions = Omit<DmSearchRequest, "query"> & { account?: string };
 export function define(search: Command): void {
   const tweets = searchCommand(search, "tweets", "[query...]")
     .description("Search posts, or list them when there is no query")
+    .option("--about <text>", "describe the post in any words; the best matches come first")
     .addOption(new Option("--resource <name>", "where to look").choices(RESOURCES).default("home"))
     .option("--liked", "search all your likes")
     .option("--bookmarked", "search all your bookmarks")
@@ -41,7 +42,9 @@ export function define(search: Command): void {
     .option("--until-id <id>", "continue after this post, the last of the page before")
     .action(async (words: string[], { account, ...request }: TweetOptions) => {
       const query = queryOf(tweets, words);
-      const page = await readAccount(account, (scope) => searchPosts(scope, { ...request, query }));
+      const page = await readAccount(account, (scope) =>
+        searchPosts(scope, { ...request, query, about: request.about?.trim() || undefined }),
+      );
       respond(tweets, page.items, (items) =>
         items.length > 0 ? items.map((item) => renderTweet(item, query)).join("\n\n") : "No posts.",
       );

@@ -104,6 +104,7 @@ export const API_ROUTES: readonly ApiRoute[] = [
   dataRoute("GET", "tweets", async (backend, { query }) => ({
     tweets: await backend.searchTweets({
       query: optionalText(query, "q"),
+      about: optionalText(query, "about"),
       resource: choose("resource", BIRDCLAW_RESOURCES, query.get("resource"), "home"),
       liked: flag(query, "liked"),
       bookmarked: flag(query, "bookmarked"),

@@ -30,6 +30,8 @@ export interface BirdclawTweet {
   bookmarked: boolean;
   isReplied: boolean | null;
   kind: string | null;
+  /** Only with `about`. */
+  match?: "strong" | "weak";
 }
 
 export interface BirdclawInboxItem {
@@ -83,6 +85,8 @@ export interface BirdclawDigestResult {
 
 export interface BirdclawSearchOptions {
   query?: string;
+  /** A description in any words. It ranks the posts, best first. */
+  about?: string;
   resource?: BirdclawResource;
   liked?: boolean;
   bookmarked?: boolean;

@@ -32,6 +32,7 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
   dataRoute("GET", "posts", (backend, { query }) => {
     const page = backend.query("posts", {
       query: optionalText(query, "q"),
+      about: optionalText(query, "about"),
       resource: choose("resource", RESOURCES, query.get("resource"), "home"),
       liked: flag(query, "liked"),
       bookmarked: flag(query, "bookmarked"),

@@ -21,6 +21,7 @@ export function toBirdclawTweet(tweet: Tweet): BirdclawTweet {
     bookmarked: tweet.bookmarked,
     isReplied: tweet.isReplied,
     kind: tweet.kind,
+    match: tweet.match,
   };
 }
 

@@ -109,6 +109,7 @@ function toItem(account: ResultAccount, tweet: Tweet): Item {
     replyToId: tweet.replyToId ?? undefined,
     quotedId: tweet.quotedId ?? undefined,
     isRepost: tweet.isRepost || undefined,
+    match: tweet.match,
     likeCount: tweet.likeCount ?? 0,
     bookmarked: tweet.bookmarked,
     liked: tweet.liked,

@@ -18,6 +18,13 @@ export const searchArguments = z.strictObject({
     .describe(
       'All words must match; there is no stemming. Also "a phrase", this OR that, -word, prefix*, #tag, @name and from:name. Leave it out to list posts.',
     ),
+  about: z
+    .string()
+    .trim()
+    .optional()
+    .describe(
+      "A description of the post in any words, or a whole question. Best match first. Use it whenever the exact words are not known. The other arguments narrow it.",
+    ),
   resource: z
     .enum(RESOURCES)
     .default("home")
@@ -59,6 +66,10 @@ const item = z.object({
   replyToId: z.string().optional(),
   quotedId: z.string().optional(),
   isRepost: z.boolean().optional().describe("True when the text and author are someone else's."),
+  match: z
+    .enum(["strong", "weak"])
+    .optional()
+    .describe("With about. A weak match may be unrelated."),
   likeCount: count,
   bookmarked: z.boolean(),
   liked: z.boolean(),

@@ -12,6 +12,8 @@ export async function refuseBroadSearch(archive: Archive, request: SearchRequest
   const cap = Math.max(STRICT_MAX_GLOBAL_MATCHES, STRICT_MAX_LISTED_ROWS) + 1;
   const { global, scoped } = (await archive.run("breadth", { ...request, cap })).value;
   if (request.query === undefined) {
+    // A description is a search term, and the work of ranking by it is bounded.
+    if (request.about !== undefined) return;
     refuseAbove(STRICT_MAX_LISTED_ROWS, scoped, "would be listed. Add a search term.");
   } else {
     refuseAbove(STRICT_MAX_GLOBAL_MATCHES, global, "match in the whole index. Use rarer words.");

@@ -1,11 +1,13 @@
 /** Adds posts and messages to the tables that are derived from them. */
+
 import { COLLECTIONS } from "../../records/records.ts";
 import { type AccountTables, execute, prepare } from "../db/connection.ts";
-import type { MessageRow, TweetRow } from "../db/rows.ts";
+import type { MessageRow } from "../db/rows.ts";
 import { heldIn, isCurrent } from "../db/views.ts";
-import { messageDocument, tweetDocument } from "./documents.ts";
+import { INDEXED_COLUMNS, type IndexedRow, messageDocument, tweetDocument } from "./documents.ts";
 import type { Schema } from "./schema.ts";
 import { TallyChanges } from "./tallies.ts";
+import { WordCountChanges } from "./word-counts.ts";
 
 const BATCH_ROWS = 1000;
 /** From this many rows at once, the index is built as for an import and not as for a sync. */
@@ -13,7 +15,7 @@ const BULK_ROWS = 5000;
 const SEGMENT_BYTES = 8 * 1024 * 1024;
 
 /** SQL: the post `t` belongs in the index. */
-export const IS_INDEXED = `${isCurrent("t")} AND ${heldIn("t", COLLECTIONS)}`;
+const IS_INDEXED = `${isCurrent("t")} AND ${heldIn("t", COLLECTIONS)}`;
 
 export interface Indexing {
   schema: Schema;
@@ -22,41 +24,79 @@ export interface Indexing {
   onBatch?(indexed: number): void;
 }
 
-/** Gives how many were added. */
-export function indexTweets(
-  tables: AccountTables,
-  indexing: Indexing,
-  tallies = new TallyChanges(),
-): number {
-  const source = { table: "own_tweets", condition: IS_INDEXED, index: "own_tweet_index" };
-  const indexed = addToIndex(tables, source, indexing, (row: TweetRow) => {
-    tallies.count(row, 1);
-    return tweetDocument(row);
-  });
-  tallies.applyTo(tables, indexing.schema);
-  return indexed;
+/** Keeps the index, the tallies and the vocabulary of one account's posts in step. */
+export class TweetIndexer {
+  readonly #tables: AccountTables;
+  readonly #schema: Schema;
+  readonly #tallies = new TallyChanges();
+  readonly #words: WordCountChanges;
+
+  constructor(tables: AccountTables, schema: Schema) {
+    this.#tables = tables;
+    this.#schema = schema;
+    this.#words = new WordCountChanges(tables, schema);
+  }
+
+  /** Must run before the post changes, to take back what it counted for. */
+  remove(id: bigint): void {
+    const find = `SELECT t.*, NULL AS quoted_text FROM own_tweets t WHERE id = ? AND ${IS_INDEXED}`;
+    const row = prepare<IndexedRow>(this.#tables, find).get(id);
+    if (!row) return;
+    prepare(this.#tables, `DELETE FROM ${this.#schema}.own_tweet_index WHERE rowid = ?`).run(id);
+    this.#count(row, -1);
+  }
+
+  /** Adds posts, and writes out what all changes come to. Gives how many were added. */
+  finish(indexing: Omit<Indexing, "schema">): number {
+    const schema = this.#schema;
+    const source = {
+      table: "own_tweets",
+      columns: INDEXED_COLUMNS,
+      condition: IS_INDEXED,
+      index: "own_tweet_index",
+    };
+    const added = addToIndex<IndexedRow>(this.#tables, source, { ...indexing, schema }, (row) =>
+      this.#count(row, 1),
+    );
+    this.#tallies.applyTo(this.#tables, schema);
+    this.#words.apply();
+    return added;
+  }
+
+  /** Gives the post's tokens. */
+  #count(row: IndexedRow, change: 1 | -1): string {
+    const { tokens, words } = tweetDocument(row, this.#tables.account);
+    this.#tallies.count(row, change);
+    this.#words.count(words, change);
+    return tokens;
+  }
 }
 
 export function indexMessages(tables: AccountTables, indexing: Indexing): number {
-  const source = { table: "own_dm_messages", condition: "true", index: "own_dm_index" };
+  const source = {
+    table: "own_dm_messages",
+    columns: "t.*",
+    condition: "true",
+    index: "own_dm_index",
+  };
   return addToIndex<MessageRow>(tables, source, indexing, messageDocument);
 }
 
 /** In rising order of id, because FTS5 writes out a segment whenever a rowid falls. */
 function addToIndex<Row extends { id: bigint }>(
   tables: AccountTables,
-  { table, condition, index }: { table: string; condition: string; index: string },
+  { table, columns, condition, index }: Record<"table" | "columns" | "condition" | "index", string>,
   { schema, ids = table, onBatch }: Indexing,
   documentOf: (row: Row) => string,
 ): number {
   const batchAfter = prepare<Row>(
     tables,
-    `SELECT t.* FROM ${ids} wanted CROSS JOIN ${table} t USING (id)
+    `SELECT ${columns} FROM ${ids} wanted CROSS JOIN ${table} t USING (id)
      WHERE wanted.id > ? AND ${condition} ORDER BY wanted.id LIMIT ${BATCH_ROWS}`,
   );
   const insert = prepare(tables, `INSERT INTO ${schema}.${index} (rowid, tokens) VALUES (?, ?)`);
-  const command = (columns: string, values: string): void =>
-    execute(tables, `INSERT INTO ${schema}.${index} (${columns}) VALUES (${values})`);
+  const command = (names: string, values: string): void =>
+    execute(tables, `INSERT INTO ${schema}.${index} (${names}) VALUES (${values})`);
 
   let indexed = 0;
   for (let rows = batchAfter.all(0n); rows.length > 0; rows = batchAfter.all(rows.at(-1)?.id)) {

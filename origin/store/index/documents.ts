@@ -1,13 +1,67 @@
 /** The tokens under which a post or a message is found. */
+import type { Media } from "../../../contract/tweets.ts";
+import type { PostText } from "../../search/about/score.ts";
+import {
+  altTextOf,
+  asSideToken,
+  camelCaseParts,
+  withoutLinks,
+} from "../../search/about/side-words.ts";
 import { hasLink, tokensOfText } from "../../search/document.ts";
 import { facet } from "../../search/facets.ts";
+import { fold } from "../../search/fold.ts";
+import { wordsOf } from "../../search/tokens.ts";
+import type { Account } from "../db/accounts.ts";
 import { heldBits, listIn, type MessageRow, type TweetRow } from "../db/rows.ts";
 import { viewsShowing } from "../db/views.ts";
 
-export function tweetDocument(row: TweetRow): string {
+/** A post with the text of the one that it quotes. */
+export interface IndexedRow extends TweetRow {
+  quoted_text: string | null;
+}
+
+export type DescribedRow = Pick<
+  IndexedRow,
+  "text" | "urls" | "media" | "author_id" | "author_handle" | "quoted_text"
+>;
+
+/** SQL: the columns of an `IndexedRow`, for the post `t`. */
+export const INDEXED_COLUMNS = `t.*, CASE WHEN t.quoted_id IS NOT NULL THEN
+  (SELECT text FROM own_tweets WHERE id = t.quoted_id) END AS quoted_text`;
+
+/** All the text that tells what a post is about. */
+export function describingText(row: DescribedRow, account: Pick<Account, "id">): PostText {
   // The fullest copy of a text is not always the one whose links were expanded.
   const otherLinks = listIn<string>(row.urls).filter((url) => !row.text.includes(url));
-  const tokens = tokensOfText([row.text, ...otherLinks].join(" "));
+  const author = `acct_${row.author_id}` === account.id ? null : row.author_handle;
+  return {
+    text: [row.text, ...otherLinks].join(" "),
+    altText: `${altTextOf(listIn<Media>(row.media))} ${author ?? ""}`.trim(),
+    quoted: row.quoted_text ?? "",
+  };
+}
+
+/** `words` are the post's own, for the vocabulary. */
+export function tweetDocument(
+  row: IndexedRow,
+  account: Pick<Account, "id">,
+): { tokens: string; words: string[] } {
+  const { text, altText, quoted } = describingText(row, account);
+  const textTokens = tokensOfText(text);
+  const ownSideWords = sideWords(camelCaseParts(text) + (altText && ` ${altText}`));
+  const side = [...ownSideWords, ...sideWords(withoutLinks(quoted))].map(asSideToken);
+  return {
+    tokens: textTokens.concat(facetsOf(row), side).join(" "),
+    words: textTokens.concat(ownSideWords),
+  };
+}
+
+function sideWords(text: string): string[] {
+  return text === "" ? [] : wordsOf(fold(text));
+}
+
+function facetsOf(row: TweetRow): string[] {
+  const tokens: string[] = [];
   for (const view of viewsShowing(heldBits(row))) tokens.push(facet.view(view));
 
   if (row.author_id) tokens.push(facet.user("from", row.author_id));
@@ -23,7 +77,7 @@ export function tweetDocument(row: TweetRow): string {
   if (row.reply_to_id) tokens.push(facet.trait("is:reply"));
   if (row.is_repost) tokens.push(facet.trait("is:repost"));
   if (row.quoted_id) tokens.push(facet.trait("is:quote"));
-  return tokens.join(" ");
+  return tokens;
 }
 
 function mentionOf(handle: string): string[] {

@@ -1,6 +1,6 @@
 import { listAccounts } from "../db/accounts.ts";
 import type { Store } from "../db/connection.ts";
-import { indexMessages, indexTweets } from "./build.ts";
+import { indexMessages, TweetIndexer } from "./build.ts";
 import { createDerivedTables, type Schema } from "./schema.ts";
 
 const POSTS_PER_REPORT = 100_000;
@@ -25,7 +25,7 @@ export function rebuildIndexes(
     };
     onProgress?.(step);
     createDerivedTables(tables, schema);
-    total.tweets += indexTweets(tables, { schema, onBatch });
+    total.tweets += new TweetIndexer(tables, schema).finish({ onBatch });
     total.messages += indexMessages(tables, { schema });
   }
   return total;

@@ -17,6 +17,10 @@ const PLAIN_TABLES: Record<string, string> = {
     month TEXT NOT NULL, -- YYYY-MM, or empty for undated posts
     count INTEGER NOT NULL,
     PRIMARY KEY (view, month)`,
+  words: `
+    word      TEXT PRIMARY KEY,
+    backwards TEXT NOT NULL, -- to find the words that end alike
+    posts     INTEGER NOT NULL`,
 };
 
 export const DERIVED_TABLES = [...SEARCH_INDEXES, ...Object.keys(PLAIN_TABLES)];
@@ -28,4 +32,5 @@ export function createDerivedTables(tables: AccountTables, schema: Schema): void
   for (const [name, columns] of Object.entries(PLAIN_TABLES)) {
     execute(tables, `CREATE TABLE ${schema}.own_${name} (${columns}) STRICT, WITHOUT ROWID`);
   }
+  execute(tables, `CREATE INDEX ${schema}.own_words_by_ending ON own_words (backwards, posts)`);
 }

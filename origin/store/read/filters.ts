@@ -67,7 +67,7 @@ export function planFilters(scope: Scope, filters: Filters): SearchPlan {
  * FTS5 flattens nested ANDs, and would then seek in the universe's long list at every step of
  * every word. Negating a token that no post has keeps the terms apart, to be matched first.
  */
-function narrowed(terms: string, universe: string): string {
+export function narrowed(terms: string, universe: string): string {
   return `(${terms} NOT ${literal(":")}) AND ${universe}`;
 }
 

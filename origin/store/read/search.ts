@@ -1,10 +1,12 @@
 /** One page of a search: select, order, look up, advise. */
+
 import { BirdgateError } from "../../../contract/errors.ts";
 import { cutPage } from "../../../contract/paging.ts";
 import type { SearchPage, SearchRequest } from "../../../contract/tweets.ts";
 import { parseId } from "../../records/ids.ts";
 import { parseDate } from "../../search/dates.ts";
 import { invalidQuery } from "../../search/query.ts";
+import { findAbout } from "./about/about.ts";
 import { adviseOnEmpty } from "./advice.ts";
 import { createTweetLookup } from "./lookup.ts";
 import { mostRelevant, newest } from "./order.ts";
@@ -15,6 +17,20 @@ const RANKING_NOTE = "Relevance order ranks at most the newest 10,000 matches, a
 const NOTHING_TO_RANK_NOTE = "There are no words to rank by, so these are the newest posts.";
 
 export function searchPosts(scope: Scope, request: SearchRequest): SearchPage {
+  const { about, limit } = request;
+  // One more than was asked for tells whether there are more.
+  const { items, notes } =
+    about === undefined
+      ? findExactly(scope, request, limit + 1)
+      : findAbout(selectPosts(scope, request), { ...request, about }, limit + 1);
+  return cutPage({ items, hasMore: false, nextCursor: null, notes }, request, limit);
+}
+
+function findExactly(
+  scope: Scope,
+  request: SearchRequest,
+  count: number,
+): Pick<SearchPage, "items" | "notes"> {
   const isRanked = request.sort === "relevance";
   if (isRanked && request.untilId !== undefined) {
     throw invalidQuery("Relevance order has no cursor. Drop `untilId`, or sort by recent.");
@@ -22,15 +38,14 @@ export function searchPosts(scope: Scope, request: SearchRequest): SearchPage {
   const selection = selectFromCursor(scope, request);
   const order = isRanked && selection.usesIndex ? mostRelevant : newest;
   const lookUp = createTweetLookup(scope);
-  // One more than was asked for tells whether there are more.
-  const items = order(selection, request.limit + 1).flatMap((id) => lookUp(id) ?? []);
+  const items = order(selection, count).flatMap((id) => lookUp(id) ?? []);
 
   const notes: string[] = [];
   if (isRanked) notes.push(selection.usesIndex ? RANKING_NOTE : NOTHING_TO_RANK_NOTE);
   if (items.length === 0 && request.untilId === undefined) {
     notes.push(...adviseOnEmpty(selection, request));
   }
-  return cutPage({ items, hasMore: false, nextCursor: null, notes }, request, request.limit);
+  return { items, notes };
 }
 
 export interface Breadth {

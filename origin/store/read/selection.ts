@@ -7,7 +7,7 @@ import { parseQuery } from "../../search/parse.ts";
 import { invalidQuery } from "../../search/query.ts";
 import { prepare } from "../db/connection.ts";
 import { heldIn, tweetsOf, VIEWS, type View } from "../db/views.ts";
-import { type Interval, planFilters, within } from "./filters.ts";
+import { type Interval, narrowed, planFilters, within } from "./filters.ts";
 import { type Scope, visible } from "./scope.ts";
 
 /** All that is known of an undated post is that it is older than the first id with a time. */
@@ -21,6 +21,12 @@ export interface Selection {
   usesIndex: boolean;
   /** SQL: `FROM` and `WHERE`, which give each post once, as `t`. More can be added with `AND`. */
   source: string;
+  /** SQL: all that a post `t` must pass except the query's terms, which only the index can test. */
+  conditions: string;
+  /** Whether the index and the range of ids leave out most of what `conditions` would. */
+  isMostlyIndexed: boolean;
+  /** An FTS5 expression for the posts that have the query's terms and also match the given one. */
+  narrow(expression: string): string;
   /** SQL: the post's id, in the form by which the source is already ordered. */
   id: string;
   parameters: { lowestId: bigint; highestId: bigint } & Record<string, unknown>;
@@ -29,10 +35,11 @@ export interface Selection {
 export function selectPosts(scope: Scope, filters: PostFilters): Selection {
   const views = viewsFor(filters);
   const nowMs = Date.now();
+  const universe = `(${views.map((view) => literal(facet.view(view))).join(" AND ")})`;
   const { terms, match, time, likes } = planFilters(scope, {
     ...filters,
     query: filters.query === undefined ? undefined : parseQuery(filters.query, nowMs),
-    universe: `(${views.map((view) => literal(facet.view(view))).join(" AND ")})`,
+    universe,
     people: "own_profiles",
     nowMs,
   });
@@ -47,15 +54,22 @@ export function selectPosts(scope: Scope, filters: PostFilters): Selection {
            WHERE own_tweet_index MATCH :match`,
         ];
   const [lowestId, highestId] = idsDuring(scope, time);
+  const conditions = `${views.map((view) => visible(scope, "t", VIEWS[view])).join(" AND ")}
+    AND ${within(POSTED, "time")} AND ${within("t.like_count", "likes")}
+    ${filters.includeReplies === false ? "AND t.reply_to_id IS NULL" : ""}`;
   return {
     scope,
     views,
     usesIndex: terms !== undefined,
     id,
-    source: `FROM ${rows} AND ${id} BETWEEN +:lowestId AND +:highestId
-      AND ${views.map((view) => visible(scope, "t", VIEWS[view])).join(" AND ")}
-      AND ${within(POSTED, "time")} AND ${within("t.like_count", "likes")}
-      ${filters.includeReplies === false ? "AND t.reply_to_id IS NULL" : ""}`,
+    source: `FROM ${rows} AND ${id} BETWEEN +:lowestId AND +:highestId AND ${conditions}`,
+    conditions,
+    isMostlyIndexed:
+      (likes.min ?? likes.max) === null &&
+      filters.includeReplies !== false &&
+      Object.values(scope.limits).every((limit) => limit === undefined),
+    narrow: (expression) =>
+      match === `(${literal(facet.view("all"))})` ? expression : narrowed(expression, match),
     parameters: {
       match,
       lowestId,

@@ -4,8 +4,7 @@ import type { Collection, Source, TweetRecord } from "../../records/records.ts";
 import { type AccountTables, execute, prepare } from "../db/connection.ts";
 import { heldBits, type TweetRow } from "../db/rows.ts";
 import { bitsOf } from "../db/views.ts";
-import { IS_INDEXED, indexTweets } from "../index/build.ts";
-import { TallyChanges } from "../index/tallies.ts";
+import { TweetIndexer } from "../index/build.ts";
 import { mergeTweets } from "./merge-tweets.ts";
 import { MergingTable, type Outcome } from "./merging-table.ts";
 import { toTweetRow } from "./to-row.ts";
@@ -17,10 +16,8 @@ import { toTweetRow } from "./to-row.ts";
 export class TweetWriter {
   readonly #tables: AccountTables;
   readonly #tweets: MergingTable<TweetRow>;
-  readonly #tallies = new TallyChanges();
-  readonly #findIndexed: Statement<unknown[], TweetRow>;
+  readonly #indexer: TweetIndexer;
   readonly #listAsStale: Statement;
-  readonly #unindex: Statement;
 
   constructor(tables: AccountTables) {
     execute(tables, "CREATE TEMP TABLE IF NOT EXISTS own_stale_tweets (id INTEGER PRIMARY KEY)");
@@ -31,12 +28,8 @@ export class TweetWriter {
       merge: mergeTweets,
       beforeChange: ({ id }, stored) => (stored ? this.#withdraw(id) : this.#listAsStale.run(id)),
     });
-    this.#findIndexed = prepare(
-      tables,
-      `SELECT * FROM own_tweets t WHERE id = ? AND ${IS_INDEXED}`,
-    );
+    this.#indexer = new TweetIndexer(tables, "main");
     this.#listAsStale = prepare(tables, "INSERT OR IGNORE INTO own_stale_tweets VALUES (?)");
-    this.#unindex = prepare(tables, "DELETE FROM own_tweet_index WHERE rowid = ?");
   }
 
   put(source: Source, record: TweetRecord, collection: Collection): Outcome {
@@ -60,7 +53,11 @@ export class TweetWriter {
   }
 
   finish(): void {
-    indexTweets(this.#tables, { schema: "main", ids: "own_stale_tweets" }, this.#tallies);
+    // A post is also found by the words of the one that it quotes.
+    const quoting = `SELECT t.id FROM own_stale_tweets stale
+      CROSS JOIN own_tweets t INDEXED BY own_tweets_by_quoted ON t.quoted_id = stale.id`;
+    for (const id of prepare<bigint>(this.#tables, quoting).pluck().all()) this.#withdraw(id);
+    this.#indexer.finish({ ids: "own_stale_tweets" });
     execute(this.#tables, "DELETE FROM own_stale_tweets");
   }
 
@@ -79,12 +76,7 @@ export class TweetWriter {
     }
   }
 
-  /** Must run before the post changes, to take back what it counted for. */
   #withdraw(id: bigint): void {
-    if (this.#listAsStale.run(id).changes === 0) return;
-    const row = this.#findIndexed.get(id);
-    if (!row) return;
-    this.#unindex.run(id);
-    this.#tallies.count(row, -1);
+    if (this.#listAsStale.run(id).changes > 0) this.#indexer.remove(id);
   }
 }

@@ -58,6 +58,7 @@ CREATE INDEX own_tweets_in_bookmarks ON own_tweets (id) WHERE (from_export | fro
 CREATE INDEX own_tweets_by_parent ON own_tweets (reply_to_id) WHERE reply_to_id IS NOT NULL;
 CREATE INDEX own_tweets_by_addressee ON own_tweets (reply_to_user_id)
   WHERE reply_to_user_id IS NOT NULL;
+CREATE INDEX own_tweets_by_quoted ON own_tweets (quoted_id) WHERE quoted_id IS NOT NULL;
 CREATE INDEX own_tweets_by_successor ON own_tweets (superseded_by) WHERE superseded_by IS NOT NULL;
 -- A date range is searched as a range of ids. These are the posts whose id does not tell their time.
 CREATE INDEX own_tweets_off_the_clock ON own_tweets (created_at)

@@ -1,0 +1,118 @@
+/** Gives each clue the forms that it has in this archive, and what each is worth. */
+import type { Clue } from "../../../search/about/clues.ts";
+import type { Form, WeighedClue } from "../../../search/about/score.ts";
+import { asSideToken } from "../../../search/about/side-words.ts";
+import { literal } from "../../../search/compile.ts";
+import { prepare } from "../../db/connection.ts";
+import { type Scope, visible } from "../scope.ts";
+import { postsWith, similarWords } from "./vocabulary.ts";
+
+const MAX_SIMILAR_WORDS = 24;
+/** A word that the archive has as it is was probably spelled as it was meant. */
+const TYPO_OF_HELD_WORD = 0.4;
+const SPLIT_OR_JOINED = 0.95;
+const MIN_PART_LENGTH = 3;
+/** A clue that this many posts have is simply common. */
+const COMMON_FROM_POSTS = 40;
+/** Pieces of an unspaced script are not in the vocabulary, and are counted up to here. */
+const MAX_COUNTED_POSTS = 5000;
+
+export interface HeldForm extends Form {
+  posts: number;
+}
+
+export interface HeldClue extends WeighedClue {
+  /** The clue as it was typed comes first. */
+  forms: HeldForm[];
+}
+
+export function weighClues(scope: Scope, clues: Clue[], archivePosts: number): HeldClue[] {
+  const rarity = (posts: number): number =>
+    Math.log(1 + Math.max(archivePosts - posts + 0.5, 0.5) / (posts + 0.5));
+
+  return clues.map((clue, at) => {
+    const { tokens } = clue;
+    const exact = { tokens, similarity: 1, trust: 1, posts: countPosts(scope, tokens) };
+    const [word = ""] = tokens;
+    const neighbours = { before: clues[at - 1], after: clues[at + 1] };
+    const others =
+      clue.isContent && !clue.isUnspaced
+        ? [...similarForms(scope, word, exact.posts > 0), ...respacedForms(scope, word, neighbours)]
+        : [];
+    const forms = [exact, ...others].map(({ trust, ...form }) => ({
+      ...form,
+      // A rare variant of a common word must not outweigh the word itself.
+      value: clue.weight * trust * form.similarity * rarity(Math.max(form.posts, exact.posts)),
+    }));
+    return { ...clue, forms, importance: clue.isContent ? importanceOf(scope, clue) : 0 };
+  });
+}
+
+/** An FTS5 expression for posts that have any of the forms, in their text or beside it. */
+export function anyForm(forms: Pick<Form, "tokens">[]): string {
+  const phrases = forms.flatMap(({ tokens }) => [tokens, tokens.map(asSideToken)]);
+  return `(${phrases.map((tokens) => literal(...tokens)).join(" OR ")})`;
+}
+
+type Candidate = Omit<HeldForm, "value"> & { trust: number };
+
+function similarForms(scope: Scope, word: string, isHeld: boolean): Candidate[] {
+  return similarWords(scope, word)
+    .slice(0, MAX_SIMILAR_WORDS)
+    .map(({ word: other, posts, similarity, kind }) => ({
+      tokens: [other],
+      similarity,
+      trust: isHeld && kind === "typo" ? TYPO_OF_HELD_WORD : 1,
+      posts,
+    }));
+}
+
+/** `rangeslider` as `range slider`, and the other way round. */
+function respacedForms(
+  scope: Scope,
+  word: string,
+  { before, after }: { before?: Clue; after?: Clue },
+): Candidate[] {
+  const spellings: string[][] = [];
+  if (before) spellings.push([before.tokens.join("") + word]);
+  if (after) spellings.push([word + after.tokens.join("")]);
+  for (let cut = 1; cut < Math.min(word.length, 30); cut++) {
+    const parts = [word.slice(0, cut), word.slice(cut)];
+    const isAtNumber = /^(?:\D\d|\d\D)$/.test(word.slice(cut - 1, cut + 1));
+    if (isAtNumber || parts.every((part) => part.length >= MIN_PART_LENGTH)) spellings.push(parts);
+  }
+  return spellings
+    .filter((tokens) => tokens.every((token) => postsWith(scope, token) > 0))
+    .map((tokens) => ({
+      tokens,
+      similarity: SPLIT_OR_JOINED,
+      trust: 1,
+      posts: countPosts(scope, tokens),
+    }))
+    .filter(({ posts }) => posts > 0);
+}
+
+function countPosts(scope: Scope, tokens: string[]): number {
+  const [word] = tokens;
+  if (word && tokens.length === 1) return postsWith(scope, word);
+  const sql = `SELECT count(*) FROM (SELECT 1 FROM own_tweet_index (?) LIMIT ${MAX_COUNTED_POSTS})`;
+  return Number(
+    prepare(scope, sql)
+      .pluck()
+      .get(anyForm([{ tokens }])),
+  );
+}
+
+/** Rare and long words say more. This decides what is marked weak, so it counts only visible posts. */
+function importanceOf(scope: Scope, clue: Clue): number {
+  const posts = prepare(
+    scope,
+    `SELECT count(*) FROM (
+       SELECT 1 FROM own_tweet_index (?) CROSS JOIN own_tweets t ON t.id = own_tweet_index.rowid
+       WHERE ${visible(scope, "t")} LIMIT ${COMMON_FROM_POSTS})`,
+  )
+    .pluck()
+    .get(literal(...clue.tokens));
+  const length = clue.isUnspaced ? 1 : Math.min((clue.tokens.join("").length + 2) / 8, 1);
+  return clue.weight * length * Math.log((8 * COMMON_FROM_POSTS) / (Number(posts) + 3));
+}

@@ -1,0 +1,42 @@
+/** Ranks a selection by the words of a description, forgiving their endings, typos and spacing. */
+import { readClues } from "../../../search/about/clues.ts";
+import { createScorer, type Score } from "../../../search/about/score.ts";
+import { prepare } from "../../db/connection.ts";
+import { type DescribedRow, describingText } from "../../index/documents.ts";
+import { visible } from "../scope.ts";
+import type { Selection } from "../selection.ts";
+import { roughOrder } from "./candidates.ts";
+import { weighClues } from "./weigh.ts";
+
+/** How many of the roughly ordered posts are read and scored at a time. */
+const BATCH_POSTS = 150;
+
+export interface Ranked extends Score {
+  id: bigint;
+}
+
+/** Best first. Posts are read only as far as the caller goes, and the order is the same however far. */
+export function* rankByWords(selection: Selection, description: string): Generator<Ranked> {
+  const { scope, parameters } = selection;
+  const size = prepare(scope, "SELECT sum(count) FROM own_tallies WHERE view = 'all'");
+  const archivePosts = Number(size.pluck().get());
+  const clues = weighClues(scope, readClues(description), archivePosts);
+  const score = createScorer(clues);
+  const findSelected = prepare<DescribedRow>(
+    scope,
+    `SELECT t.text, t.urls, t.media, t.author_id, t.author_handle,
+       (SELECT text FROM own_tweets q WHERE q.id = t.quoted_id AND ${visible(scope, "q")}) AS quoted_text
+     FROM own_tweets t WHERE t.id = :id AND ${selection.conditions}`,
+  );
+
+  let batch: Ranked[] = [];
+  const bestFirst = (): Ranked[] => batch.sort((a, b) => b.score - a.score);
+  for (const id of roughOrder(selection, clues, archivePosts)) {
+    const row = findSelected.get({ ...parameters, id });
+    const scored = row && score(describingText(row, scope.account));
+    if (!scored || batch.push({ id, ...scored }) < BATCH_POSTS) continue;
+    yield* bestFirst();
+    batch = [];
+  }
+  yield* bestFirst();
+}
