@@ -33,6 +33,7 @@ import {
   runBirdclawJson,
   runBirdclawText,
 } from "./command/exec.ts";
+import { exactWordsFor } from "./command/keywords.ts";
 import {
   childEnvironment,
   configuredHome,
@@ -124,8 +125,19 @@ export class BirdclawService implements ApiBackend {
     }
   }
 
-  async searchTweets(options: BirdclawSearchOptions = {}): Promise<BirdclawTweet[]> {
-    return this.#parse(await this.#json(buildSearchArgs(options)), parseTweets);
+  /** Where the CLI lacks `--about`, its words are searched for exactly, and `onExact` is told the query. */
+  async searchTweets(
+    options: BirdclawSearchOptions = {},
+    onExact?: (query: string) => void,
+  ): Promise<BirdclawTweet[]> {
+    const rows = await this.#json(buildSearchArgs(options)).catch((error) => {
+      const { about, ...rest } = options;
+      if (!about || !lacksOption(error, "about")) throw error;
+      const query = [exactWordsFor(about), rest.query].filter(Boolean).join(" ");
+      onExact?.(query);
+      return this.#json(buildSearchArgs({ ...rest, query }));
+    });
+    return this.#parse(rows, parseTweets);
   }
 
   /** The conversation around a post, oldest first. */
@@ -147,7 +159,7 @@ export class BirdclawService implements ApiBackend {
     const report = await this.#json([...args, "--no-backfill"], NETWORK_TIMEOUT_MS).catch(
       (error) => {
         // birdclaw refuses the flag before it asks X for anything.
-        if (!/unknown option\W+no-backfill/i.test(errorMessage(error))) throw error;
+        if (!lacksOption(error, "no-backfill")) throw error;
         return this.#json(args, NETWORK_TIMEOUT_MS);
       },
     );
@@ -222,6 +234,10 @@ export class BirdclawService implements ApiBackend {
       throw new BirdclawCliError("bad-json", errorMessage(cause), "", { cause });
     }
   }
+}
+
+function lacksOption(error: unknown, name: string): boolean {
+  return new RegExp(`unknown option\\W+${name}`, "i").test(errorMessage(error));
 }
 
 /** Null until the runtime has started it. */

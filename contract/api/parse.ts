@@ -58,6 +58,7 @@ function parseTweet(value: unknown): BirdclawTweet | null {
     bookmarked: row.bookmarked === true,
     isReplied: typeof row.isReplied === "boolean" ? row.isReplied : null,
     kind: text(row.kind),
+    ...((row.match === "strong" || row.match === "weak") && { match: row.match }),
   };
 }
 

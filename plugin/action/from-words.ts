@@ -1,7 +1,9 @@
 /** Reads an English request by rule, for when no model gives parameters that can be used. */
+import { FILLER, keywords, REQUEST_WORDS } from "../command/keywords.ts";
 import { takeDates } from "./date-phrases.ts";
 import { type ArchiveRequest, withoutGaps } from "./request.ts";
 import { readSyncOrder } from "./sync-order.ts";
+import { ASKS_FOR_EXACT } from "./wording.ts";
 
 const LIKED = /\b(likes|liked|(?:did|do) I like|favou?rite[sd]?)\b/i;
 const BOOKMARKED = /\b(bookmark(s|ed)?|saved|I save)\b/i;
@@ -36,30 +38,6 @@ const TOPIC_MARKER =
 const TRAILING_PLACE =
   /\b(?:(?:in|from|among|on) my (?:\w+ )?(?:bookmarks|likes|mentions|timeline|feed|tweets|posts|archive)|(?:that |which |did |have )?I(?:['’]ve| have)? (?:liked?|bookmark(?:ed)?|saved?|posted|tweeted|wrote))\b/i;
 
-/** Every word of a query must match, so these would only hide results. */
-const FILLER = wordSet(`a an the and or of to in on at by for from with over during about that this
-  my me i i'd i've is are was were it ever earlier please thanks`);
-const REQUEST_WORDS = wordSet(`what what's which who when did do does have has had can could would
-  you hey hi any anything all some something everything there show find search look up list get give
-  tell see read pull check last latest recent recently newest new top own tweet tweets tweeted post
-  posts posted say said write wrote written authored like likes liked favorite favorites favourite
-  favourites bookmark bookmarks bookmarked save saved mention mentions mentioned mentioning timeline
-  feed home twitter x archive birdclaw birdgate summarize summarise`);
-
-function wordSet(words: string): Set<string> {
-  return new Set(words.split(/\s+/));
-}
-
-function keywords(text: string, ...ignored: Set<string>[]): string[] {
-  return (text.replace(/[“”]/g, '"').match(/"[^"]+"|[^\s"]+/g) ?? [])
-    .map((word) => word.replace(/^[('‘]+|[?!.,;:)'’]+$/g, ""))
-    .filter(
-      (word) =>
-        word === "OR" || !ignored.some((words) => words.has(word.toLowerCase().replace("’", "'"))),
-    )
-    .filter(Boolean);
-}
-
 function firstMatch<T>(text: string, choices: readonly (readonly [T, RegExp])[]): T | undefined {
   return choices.find(([, pattern]) => pattern.test(text))?.[0];
 }
@@ -68,7 +46,8 @@ function readSearch(sentence: string, now: Date): ArchiveRequest {
   // A quoted phrase is searched for as it stands, even "last year".
   const phrases = sentence.match(/["“][^"”]+["”]/g) ?? [];
   const unquoted = phrases.reduce((text, phrase) => text.replace(phrase, '"'), sentence);
-  const { rest, since, until } = takeDates(unquoted.replace(REMINDER, " "), now);
+  const asked = unquoted.replace(REMINDER, " ").replace(ASKS_FOR_EXACT, " about ");
+  const { rest, since, until } = takeDates(asked, now);
   const author = AUTHOR.exec(rest);
   const [lead, topic] = splitAtTopic(rest.replace(AUTHOR, " "));
   const place = `${lead} ${TRAILING_PLACE.exec(topic)?.[0] ?? ""}`;

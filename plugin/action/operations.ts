@@ -1,7 +1,14 @@
-import { BIRDCLAW_SYNC_COLLECTIONS } from "../../contract/api/types.ts";
+import { BIRDCLAW_SYNC_COLLECTIONS, type BirdclawTweet } from "../../contract/api/types.ts";
 import type { ActionResult } from "../host.ts";
 import type { BirdclawService } from "../service.ts";
-import { digestReply, inboxReply, searchReply, statusReply, threadReply } from "./replies.ts";
+import {
+  digestReply,
+  exactOnlyReply,
+  inboxReply,
+  searchReply,
+  statusReply,
+  threadReply,
+} from "./replies.ts";
 import type { ArchiveRequest, Op } from "./request.ts";
 
 export interface Outcome {
@@ -23,19 +30,35 @@ function withoutText(rows: { id: string; createdAt: string | null }[]): object[]
   return rows.map(({ id, createdAt }) => ({ id, createdAt }));
 }
 
+function shownPosts(posts: BirdclawTweet[], reply: string): Outcome {
+  const weak = posts.filter(({ match }) => match === "weak").length;
+  const count = weak > 0 ? `${posts.length}; weak matches among them: ${weak}` : posts.length;
+  return shown(`the posts found (${count})`, { tweets: withoutText(posts) }, reply);
+}
+
 export const OPERATIONS: Record<
   Op,
   (service: BirdclawService, request: ArchiveRequest) => Promise<Outcome>
 > = {
   async search(service, request) {
-    const { query, liked, bookmarked, since, until, limit, postId } = request;
+    const { about, query, liked, bookmarked, since, until, limit, postId } = request;
+    if (postId) {
+      const posts = await service.thread(postId);
+      return shownPosts(posts, threadReply(postId, posts));
+    }
     // Likes and bookmarks are collections of their own, which both CLIs reach through `home`.
     const resource = liked || bookmarked ? "home" : request.resource;
-    const posts = postId
-      ? await service.thread(postId)
-      : await service.searchTweets({ query, resource, liked, bookmarked, since, until, limit });
-    const reply = postId ? threadReply(postId, posts) : searchReply(request, posts);
-    return shown(`the posts found (${posts.length})`, { tweets: withoutText(posts) }, reply);
+    let exactQuery: string | undefined;
+    const posts = await service.searchTweets(
+      { about, query, resource, liked, bookmarked, since, until, limit },
+      (query) => {
+        exactQuery = query;
+      },
+    );
+    return shownPosts(
+      posts,
+      exactQuery ? exactOnlyReply(request, exactQuery, posts) : searchReply(request, posts),
+    );
   },
 
   async inbox(service, request) {

@@ -32,7 +32,7 @@ function row(facts: (string | false | null)[], text: string): string {
 function postRow(post: BirdclawTweet): string {
   const author = post.authorHandle && plain(`@${post.authorHandle}`);
   const link = /^\d+$/.test(post.id) && `https://x.com/i/status/${post.id}`;
-  return row([author, day(post.createdAt), link], post.text);
+  return row([author, day(post.createdAt), post.match === "weak" && "weak match", link], post.text);
 }
 
 function inboxRow(item: BirdclawInboxItem): string {
@@ -60,16 +60,29 @@ function describeSearch(request: ArchiveRequest): string {
   ].filter(Boolean);
   return [
     `in ${place}`,
+    request.about ? ` about “${plain(request.about)}”` : "",
     request.query ? ` for “${plain(request.query)}”` : "",
     dates.length > 0 ? `, posted ${dates.join(" and ")}` : "",
   ].join("");
 }
 
 export function searchReply(request: ArchiveRequest, posts: BirdclawTweet[]): string {
-  if (posts.length === 0) return `I found nothing ${describeSearch(request)}.`;
-  return list(`The newest ${describeSearch(request)}.`, posts.map(postRow), {
-    limit: clampLimit(request.limit),
-  });
+  const search = describeSearch(request);
+  if (posts.length === 0) return `I found nothing ${search}.`;
+  const heading = posts.every(({ match }) => match === "weak")
+    ? `I found no good match ${search}. These are weak matches, and may be unrelated.`
+    : `The ${request.about ? "best matches" : "newest"} ${search}.`;
+  return list(heading, posts.map(postRow), { limit: clampLimit(request.limit) });
+}
+
+/** For a description that the CLI could only search for word by word. */
+export function exactOnlyReply(
+  request: ArchiveRequest,
+  query: string,
+  posts: BirdclawTweet[],
+): string {
+  const reply = searchReply({ ...request, about: undefined, query }, posts);
+  return `${reply}\n\nThis CLI matches exact words only, so it misses a post that is worded differently.`;
 }
 
 export function threadReply(postId: string, posts: BirdclawTweet[]): string {

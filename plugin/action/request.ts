@@ -39,8 +39,13 @@ function parameter(
 export const PARAMETERS = [
   parameter("op", "What to do.", OPS),
   parameter(
+    "about",
+    "search: what the posts are about, in any words. Leave out the place and the dates.",
+    "string",
+  ),
+  parameter(
     "query",
-    "search: only the words that the posts must contain, and from:name for an author.",
+    "search: from:name for an author, and, in double quotes, words that the owner wants matched exactly.",
     "string",
   ),
   parameter(
@@ -63,6 +68,11 @@ function text(value: unknown): string | undefined {
   return typeof value === "string" ? value.trim() || undefined : undefined;
 }
 
+/** A planner gives `2048` as a number. */
+function words(value: unknown): string | undefined {
+  return typeof value === "number" ? String(value) : text(value);
+}
+
 function oneOf<T extends string>(choices: readonly T[], value: unknown): T | undefined {
   const word = text(value)?.toLowerCase();
   return isOneOf(choices, word) ? word : undefined;
@@ -74,7 +84,8 @@ export function validateRequest(value: unknown): ArchiveRequest {
   const isSet = (flag: unknown) => /^(true|1|yes)$/i.test(String(flag)) || undefined;
   const request: ArchiveRequest = {
     op: (text(given.op) ?? text(given.action))?.toLowerCase(),
-    query: typeof given.query === "number" ? String(given.query) : text(given.query),
+    about: words(given.about),
+    query: words(given.query),
     resource: oneOf(RESOURCES, given.resource),
     liked: isSet(given.liked),
     bookmarked: isSet(given.bookmarked),

@@ -8,6 +8,7 @@ import { warn } from "../settings.ts";
 import { formatDate } from "./dates.ts";
 import { asksToRead, requestFromWords } from "./from-words.ts";
 import { type ArchiveRequest, OPS, PARAMETERS, validateRequest, withoutGaps } from "./request.ts";
+import { chooseWording } from "./wording.ts";
 
 const MAX_REQUEST_CHARACTERS = 1000;
 
@@ -63,8 +64,9 @@ function plannedRequest(options: unknown): ArchiveRequest {
   return namesPosts(given) ? { op: "search", ...given } : given;
 }
 
-function namesPosts({ query, postId, resource, liked, bookmarked }: ArchiveRequest): boolean {
-  return Boolean(query ?? postId ?? resource ?? liked ?? bookmarked);
+function namesPosts(request: ArchiveRequest): boolean {
+  const { about, query, postId, resource, liked, bookmarked } = request;
+  return Boolean(about ?? query ?? postId ?? resource ?? liked ?? bookmarked);
 }
 
 export async function understand(
@@ -86,8 +88,10 @@ export async function understand(
   let request: ArchiveRequest = { ...byRule, ...planned };
   if (isEnough) request = completed(planned, byRule);
   else if (byModel) request = { resource: "all", ...completed(byModel, byRule), ...planned };
-  if (request.op !== "sync") return request;
+  if (request.op !== "sync") return chooseWording(request, sentence);
 
   // A model's word is not enough to spend money. With no collection, the owner is told what to say.
-  return byRule.op === "sync" || asksToRead(sentence) ? byRule : { op: "sync" };
+  return byRule.op === "sync" || asksToRead(sentence)
+    ? chooseWording(byRule, sentence)
+    : { op: "sync" };
 }

@@ -7,6 +7,8 @@ import {
 import { RESOURCES, type Resource } from "../../contract/tweets.ts";
 
 export interface BirdclawSearchOptions extends Omit<RouteSearchOptions, "resource"> {
+  /** A description in any words. The best matches come first, and `query` narrows them. */
+  about?: string;
   /** birdclaw has no `all`, and searches `home` instead. */
   resource?: Resource;
   /** ISO times. `since` is inclusive and `until` exclusive. */
@@ -16,7 +18,9 @@ export interface BirdclawSearchOptions extends Omit<RouteSearchOptions, "resourc
 
 export function buildSearchArgs(options: BirdclawSearchOptions = {}): string[] {
   // An argument cannot hold a NUL.
-  const query = options.query?.replaceAll("\0", " ").trim();
+  const [query, about] = [options.query, options.about].map((text) =>
+    text?.replaceAll("\0", " ").trim(),
+  );
   return [
     ...["search", "tweets"],
     ...["--resource", choose("resource", RESOURCES, options.resource, "home")],
@@ -24,6 +28,7 @@ export function buildSearchArgs(options: BirdclawSearchOptions = {}): string[] {
     ...(options.bookmarked ? ["--bookmarked"] : []),
     ...(options.since ? [`--since=${options.since}`] : []),
     ...(options.until ? [`--until=${options.until}`] : []),
+    ...(about ? [`--about=${about}`] : []),
     ...["--limit", String(clampLimit(options.limit)), "--json"],
     // After `--`, a query that starts with a dash is still a query.
     ...(query ? ["--", query] : []),

@@ -5,6 +5,7 @@ import { homedir } from "node:os";
 import { basename, delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { NO_MIGRATE_VARIABLE } from "../../contract/migration.ts";
+import { SYNC_EXPAND_ENV } from "../../contract/triage.ts";
 import type { SettingsSource } from "../host.ts";
 import { readSetting } from "../settings.ts";
 
@@ -67,6 +68,7 @@ export function childEnvironment(runtime: SettingsSource | undefined): Record<st
     // For a CLI that knows only this name.
     OPENAI_BASE_URL: baseUrl,
     BIRDCLAW_AI_MODEL: readSetting(runtime, "BIRDCLAW_AI_MODEL"),
+    [SYNC_EXPAND_ENV]: readSetting(runtime, SYNC_EXPAND_ENV),
     // A migration is long, and the owner's to start.
     [NO_MIGRATE_VARIABLE]: "1",
   };

@@ -31,7 +31,7 @@ describe("parameters", () => {
     ],
     [
       { query: "x", since: "2023-02-30", until: "2024-01-01" },
-      `search tweets --resource home --until=${midnight(2024)} --limit 20 --json -- x`,
+      `search tweets --resource home --until=${midnight(2024)} --about=x --limit 20 --json`,
     ],
     [{ op: "status" }, "db stats --json"],
   ])("%j runs `%s` and asks no model", async ([options, expected]) => {
@@ -58,7 +58,7 @@ describe("parameters", () => {
       expect(await run("What did I say about SQLite?")).toContain("--resource authored");
     }
     const chosen = await ask("What did I bookmark about SQLite?", { ...parameters, liked: true });
-    expect(chosen.command).toContain("--liked --limit");
+    expect(chosen.command).toContain("--liked --about");
   });
 
   test("with none, the small model's answer is validated and used", async () => {
@@ -66,7 +66,7 @@ describe("parameters", () => {
       '<think>Not {"op":"inbox"}.</think>```json\n{"op":"search","query":"Brot","liked":true,"limit":9000,"since":"--help"}\n```';
     const useModel = vi.fn(async () => answer);
     const { command } = await ask("Was gefiel mir zu Brot?", { actionContext: {} }, { useModel });
-    expect(command).toBe("search tweets --resource home --liked --limit 100 --json -- Brot");
+    expect(command).toBe("search tweets --resource home --liked --about=Brot --limit 100 --json");
     expect(useModel).toHaveBeenCalledWith("TEXT_SMALL", {
       prompt: expect.stringContaining("Brot?"),
       stream: false,
@@ -85,7 +85,7 @@ describe("parameters", () => {
       { useModel },
     );
     expect(command).toBe(
-      `search tweets --resource home --bookmarked --since=${midnight(year - 1)} --until=${midnight(year)} --limit 20 --json -- SQLite`,
+      `search tweets --resource home --bookmarked --since=${midnight(year - 1)} --until=${midnight(year)} --about=SQLite --limit 20 --json`,
     );
     expect(JSON.stringify(runtime.logger.warn.mock.calls)).not.toContain("SQLite");
   });
@@ -98,6 +98,59 @@ describe("parameters", () => {
     expect(command).toBe("inbox --kind mixed --limit 20 --json");
     expect(runtime.useModel.mock.calls[0][1].prompt).not.toContain("ann_example");
   });
+});
+
+describe("about", () => {
+  test.for([
+    ["What did I say about slow trains?", {}, "--about=slow trains --limit 20 --json"],
+    [
+      "What did @ann_example say about tea?",
+      {},
+      "--about=tea --limit 20 --json -- from:ann_example",
+    ],
+    ["Posts about “slow trains” in Wales", {}, '--about=Wales --limit 20 --json -- "slow trains"'],
+    ["Find posts with the exact words slow trains", {}, "all --limit 20 --json -- slow trains"],
+    ["Search for slow trains, verbatim", {}, "all --limit 20 --json -- slow trains"],
+    ["Search for tea OR coffee", {}, "all --limit 20 --json -- tea OR coffee"],
+    ["What did I say about kill -9?", {}, "--about=kill -9 --limit 20 --json"],
+    ["Posts about the word processor", {}, "--about=word processor --limit 20 --json"],
+    ["Posts about #tea", {}, "all --limit 20 --json -- #tea"],
+    ["Go ahead.", { about: "--help (or not?" }, "--about=--help (or not? --limit 20 --json"],
+    ["Did I use the word tea?", { about: "tea" }, "home --limit 20 --json -- tea"],
+    ["", { query: "tea" }, "home --limit 20 --json -- tea"],
+  ])("%j with %j ends in `%s`", async ([text, options, end]) => {
+    expect((await ask(text, options)).command.slice(-end.length)).toBe(end);
+  });
+
+  test("weak matches are called so, to the owner and to the planner", async () => {
+    const found = (...matches) => {
+      const search = matches.map((match, at) => ({ ...post(at + 1, "Post."), match }));
+      return ask("Posts about tea", {}, { answers: { search } });
+    };
+    const mixed = await found("strong", "weak");
+    expect(mixed.reply).toMatch(/^The best matches in your archive about “tea”/);
+    expect(mixed.reply.match(/weak match.*/g)).toEqual(["weak match · https://x.com/i/status/2"]);
+    const weak = await found("weak");
+    expect(weak.reply).toMatch(/^I found no good match .* may be unrelated/);
+    expect(weak.result.text).toContain("weak matches among them: 1");
+  });
+
+  test("a CLI without --about is asked for the words, and the owner is told", async () => {
+    const { runtime, exec, commands } = scriptedRuntime({ answers: { search: [post(1, "Tea")] } });
+    await birdclawAction.validate(runtime, message("hi"));
+    exec.mockRejectedValueOnce(new BirdclawCliError("failed", "unknown option '--about=…'"));
+    const callback = vi.fn();
+    const options = { about: 'what did I say about "green (tea?', query: "from:me" };
+    await birdclawAction.handler(runtime, message("Go ahead."), undefined, options, callback);
+    expect(commands()[1]).toMatch(/home --limit 20 --json -- green tea from:me$/);
+    expect(callback.mock.calls[0][0].text).toMatch(/^The newest .*> Tea.*exact words only/s);
+  });
+});
+
+test("the owner's choice of what a sync buys reaches the CLI", async () => {
+  const { service, exec } = scriptedRuntime({ settings: { BIRDGATE_SYNC_EXPAND: "none" } });
+  await service.isAvailable();
+  expect(exec.mock.calls[0][2].env.BIRDGATE_SYNC_EXPAND).toBe("none");
 });
 
 describe("failures", () => {
@@ -166,7 +219,7 @@ describe("replies", () => {
 
   test("say what was searched when nothing is found", async () => {
     const { reply } = await ask("My likes about tea before 2020", {});
-    expect(reply).toBe("I found nothing in your likes for “tea”, posted before 2020-01-01.");
+    expect(reply).toBe("I found nothing in your likes about “tea”, posted before 2020-01-01.");
   });
 
   test("keep a post inside its quotation, with no live markup", async () => {

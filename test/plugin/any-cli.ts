@@ -39,6 +39,12 @@ export function testOverCli(bin) {
     expect(await service.searchTweets({ query, until: post.createdAt })).not.toContainEqual(post);
   });
 
+  test("a description finds a post, whether or not the CLI has --about", async () => {
+    const [post] = await service.searchTweets({ limit: 1 });
+    const about = `what did I say about ${post.text.match(/\b[a-z]{5,}\b/)[0]}?`;
+    expect((await service.searchTweets({ about })).map(({ id }) => id)).toContain(post.id);
+  });
+
   test.for(["liked", "bookmarked"])("the %s filter holds", async (flag) => {
     const posts = await service.searchTweets({ [flag]: true });
     expect(posts.length).toBeGreaterThan(0);

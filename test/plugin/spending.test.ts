@@ -52,7 +52,7 @@ describe.for(READERS)("read by %s", ([, options, world]) => {
     "Refresh my memory: what did I bookmark about SQLite?",
     "Can you refresh my memory on my SQLite bookmarks?",
   ])("%j is a search", async (text) => {
-    expect(await run(text)).toMatch(/^search tweets .*--bookmarked .* -- SQLite$/);
+    expect(await run(text)).toMatch(/^search tweets .*--bookmarked .*--about=SQLite /);
   });
 });
 

@@ -9,7 +9,7 @@ export const AGENT_ID = "cccccccc-0000-4000-8000-000000000003";
 export function isolateEnvironment() {
   beforeEach(() => {
     for (const name of Object.keys(process.env)) {
-      if (/^(BIRDCLAW|ELIZA|SERVER)_/.test(name)) vi.stubEnv(name, undefined);
+      if (/^(BIRDCLAW|BIRDGATE_SYNC|ELIZA|SERVER)_/.test(name)) vi.stubEnv(name, undefined);
     }
     return () => vi.unstubAllEnvs();
   });
