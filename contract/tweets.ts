@@ -92,6 +92,15 @@ export interface SearchPage {
   nextCursor: Cursor | null;
   /** What the reader should know: that matches exist elsewhere, or that ranking was capped. */
   notes: string[];
+  /** The searches that the notes propose. Each finds something. Absent when there are none. */
+  suggestions?: Suggestion[];
+}
+
+export interface Suggestion {
+  /** A few words for a link or a button. It can hold the reader's own text. */
+  label: string;
+  /** The whole request, changed. */
+  request: SearchRequest;
 }
 
 export interface ThreadRequest {

@@ -8,6 +8,8 @@ export interface Vocabulary {
   universe: string;
   /** The user ids that a handle, or `me`, stands for. */
   usersNamed(handle: string): bigint[];
+  /** The id under which a post is listed: that of its last version, if it was edited. */
+  lastVersionOf(id: bigint): bigint;
 }
 
 export interface CompiledQuery {
@@ -67,7 +69,7 @@ function expression(query: Query, vocabulary: Vocabulary): string {
   }
 }
 
-function termExpression(term: Term, { usersNamed }: Vocabulary): string {
+function termExpression(term: Term, { usersNamed, lastVersionOf }: Vocabulary): string {
   switch (term.kind) {
     case "phrase":
       return literal(...term.words) + (term.isPrefix ? "*" : "");
@@ -79,6 +81,11 @@ function termExpression(term: Term, { usersNamed }: Vocabulary): string {
       const pairs = dottedPairsOf(term.name).map((pair) => literal(facet.dottedPair(pair)));
       const inText = joined("AND", [...pairs, literal(...term.words)]);
       return joined("OR", [literal(facet.site(term.name)), inText]);
+    }
+    case "post": {
+      // A link may name the author by any handle, or by none.
+      const links = ["status", "statuses"].map((word) => literal(word, String(term.id)));
+      return joined("OR", [literal(facet.post(lastVersionOf(term.id))), ...links]);
     }
     case "person": {
       const byId = usersNamed(term.handle).map((userId) => facet.user(term.role, userId));

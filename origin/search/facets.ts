@@ -13,6 +13,7 @@ export const facet = {
   handle: (role: Role, handle: string): string =>
     `:${role}:@${handle.toLowerCase().replace(/\W/g, "_")}`,
   user: (role: Role, userId: bigint): string => `:${role}:${userId}`,
+  post: (id: bigint): string => `:post:${id}`,
   site: (domain: string): string => `:site:${domain}`,
   dottedPair: (pair: string): string => `:dot:${pair}`,
   /** Narrows a search early. It never authorises one: SQL does. */

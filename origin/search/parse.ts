@@ -5,7 +5,7 @@
  *
  * OR binds tighter than AND, so `from:me css OR html` means what its writer hoped.
  */
-import { invalidQuery, type Query, termsOf } from "./query.ts";
+import { combine, invalidQuery, type Query, termsOf } from "./query.ts";
 import { readPhrase, readTerm } from "./terms.ts";
 import { GAP, tokenize } from "./tokens.ts";
 
@@ -29,14 +29,28 @@ const LEXEME = new RegExp(
   "gi",
 );
 
+export interface Lexeme {
+  /** A negating dash reads NOT. */
+  text: string;
+  /** Offsets into what was typed; `end` is exclusive. */
+  start: number;
+  end: number;
+}
+
+export function lexemesOf(typed: string): Lexeme[] {
+  const text = typed.replace(FULL_WIDTH, (character) => character.normalize("NFKC"));
+  return [...text.matchAll(LEXEME)].map(({ 0: lexeme, index }) => ({
+    text: lexeme === "-" && /[^\s)]/.test(text.charAt(index + 1)) ? "NOT" : lexeme,
+    start: index,
+    end: index + lexeme.length,
+  }));
+}
+
 export function parseQuery(typed: string, nowMs: number): Query {
   if (typed.length > MAX_QUERY_CHARACTERS) {
     throw invalidQuery(`The query is over ${MAX_QUERY_CHARACTERS} characters. Shorten it.`);
   }
-  const text = typed.replace(FULL_WIDTH, (character) => character.normalize("NFKC"));
-  const lexemes = [...text.matchAll(LEXEME)].map(({ 0: lexeme, index }) =>
-    lexeme === "-" && /[^\s)]/.test(text.charAt(index + 1)) ? "NOT" : lexeme,
-  );
+  const lexemes = lexemesOf(typed).map(({ text }) => text);
   const accept = (lexeme: string): boolean => lexemes[0] === lexeme && Boolean(lexemes.shift());
   let hasPunctuation = false;
 
@@ -48,7 +62,7 @@ export function parseQuery(typed: string, nowMs: number): Query {
       if (operand) operands.push(operand);
       else hasPunctuation = true;
     }
-    return operands.length > 1 ? { kind: "and", operands } : operands[0];
+    return combine("and", operands);
   }
 
   function any(depth: number): Query | undefined {
@@ -81,6 +95,11 @@ export function parseQuery(typed: string, nowMs: number): Query {
   throw invalidQuery(
     "The query has nothing to search for, since punctuation is not indexed. Give a word, a number or an emoji, or leave the punctuation out to list posts.",
   );
+}
+
+/** Whether there is anything to rank by. `from:me -is:reply` has only filters. */
+export function hasWords(typed: string | undefined): boolean {
+  return typed !== undefined && seeksText(parseQuery(typed, Date.now()));
 }
 
 function seeksText(query: Query): boolean {

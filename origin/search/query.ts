@@ -8,6 +8,8 @@ export type Term =
   | { kind: "label"; label: string; isPrefix: boolean }
   /** `github.com` or `node.js`: a link's host, or those words in the text, joined by dots. */
   | { kind: "dotted"; name: string; words: string[] }
+  /** A post's address: that post, and those that link to it. */
+  | { kind: "post"; id: bigint }
   | { kind: "person"; role: Role; handle: string }
   | { kind: "trait"; trait: Trait }
   | Bound;
@@ -21,6 +23,12 @@ export interface Bound {
 
 export type Query =
   Term | { kind: "not"; operand: Query } | { kind: "and" | "or"; operands: Query[] };
+
+/** One operand stands for itself, and none gives nothing. */
+export function combine(kind: "and" | "or", parts: (Query | undefined)[]): Query | undefined {
+  const operands = parts.filter((part) => part !== undefined);
+  return operands.length > 1 ? { kind, operands } : operands[0];
+}
 
 export function invalidQuery(message: string): BirdgateError {
   return new BirdgateError("invalid_query", message);

@@ -1,9 +1,10 @@
 /** Reads one term of a query: what stands between spaces, or between quotes. */
+import { readAddress, withoutScheme } from "./addresses.ts";
 import { parseDate } from "./dates.ts";
 import { TRAITS } from "./facets.ts";
 import { fold } from "./fold.ts";
-import { invalidQuery, type Query, type Term } from "./query.ts";
-import { dottedPairsOf, labelsOf, tokenize, wordsOf } from "./tokens.ts";
+import { combine, invalidQuery, type Query, type Term } from "./query.ts";
+import { labelsOf, tokenize, wordsOf } from "./tokens.ts";
 
 /** A shorter prefix merges so many words' lists that it takes seconds on a large archive. */
 const MIN_PREFIX_CHARACTERS = 3;
@@ -38,11 +39,10 @@ export function readTerm(typed: string, nowMs: number): Query | undefined {
     );
   }
   const parts = text.includes("://") ? [text] : text.split(COMMA);
-  const operands = parts.flatMap((part) => readText(part) ?? []);
-  return operands.length > 1 ? { kind: "and", operands } : operands[0];
+  return combine("and", parts.map(readText));
 }
 
-function readText(text: string): Term | undefined {
+function readText(text: string): Query | undefined {
   const isPrefix = text.endsWith("*");
   const [label] = labelsOf(text);
   if (label && text.startsWith(label) && wordsOf(text.slice(label.length)).length === 0) {
@@ -50,12 +50,7 @@ function readText(text: string): Term | undefined {
     return { kind: "label", label, isPrefix };
   }
 
-  const address = text.replace(/^(?:https?:\/\/)?(?:www\.(?=[^.]+\.))?/, "");
-  const [, dotted] = /^((?:[a-z0-9-]+\.)+[a-z0-9-]+)[/.,;:!?]*$/.exec(address) ?? [];
-  if (dotted && dottedPairsOf(dotted).length > 0) {
-    return { kind: "dotted", name: dotted, words: wordsOf(dotted) };
-  }
-  return readPhrase(address, isPrefix);
+  return (isPrefix ? undefined : readAddress(text)) ?? readPhrase(withoutScheme(text), isPrefix);
 }
 
 export function readPhrase(text: string, hasStar: boolean): Term | undefined {

@@ -120,7 +120,10 @@ describe("search_tweets", () => {
       count: 0,
       notes: [expect.stringContaining('"all"')],
     });
-    expect(await origin.search({ query: "dodo" })).not.toHaveProperty("notes");
+    expect((await origin.search({ query: "dodo" })).notes).toEqual([
+      "Nothing in home matches “dodo”.",
+    ]);
+    expect(await origin.search({ query: "heron" })).not.toHaveProperty("notes");
   });
 
   test("says that relevance order is capped, and gives it no cursor", async () => {

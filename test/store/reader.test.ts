@@ -52,7 +52,7 @@ describe("search", async () => {
     expect(reader.search({ query: "rare", limit: 1 }).notes).toEqual([
       expect.stringMatching(/"all"/),
     ]);
-    expect(reader.search({ query: "absent", limit: 1 }).notes).toEqual([]);
+    expect(reader.search({ query: "absent", limit: 1 }).notes.join()).not.toContain('"all"');
   });
 
   test("the counts follow the same views", () => {

@@ -63,6 +63,7 @@ function sideWords(text: string): string[] {
 function facetsOf(row: TweetRow): string[] {
   const tokens: string[] = [];
   for (const view of viewsShowing(heldBits(row))) tokens.push(facet.view(view));
+  tokens.push(facet.post(row.id));
 
   if (row.author_id) tokens.push(facet.user("from", row.author_id));
   if (row.author_handle) tokens.push(facet.handle("from", row.author_handle));

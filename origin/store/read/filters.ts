@@ -40,8 +40,12 @@ export function planFilters(scope: Scope, filters: Filters): SearchPlan {
       : prepare<bigint>(scope, `SELECT user_id FROM ${people} WHERE handle = ?`)
           .pluck()
           .all(handle);
+  const lastVersionOf = (id: bigint): bigint =>
+    prepare<bigint | null>(scope, "SELECT superseded_by FROM own_tweets WHERE id = ?")
+      .pluck()
+      .get(id) ?? id;
   const { match: terms, bounds } = query
-    ? compileQuery(query, { universe, usersNamed })
+    ? compileQuery(query, { universe, usersNamed, lastVersionOf })
     : { match: undefined, bounds: [] };
 
   const time: Interval = {

@@ -5,9 +5,10 @@ import { cutPage } from "../../../contract/paging.ts";
 import type { SearchPage, SearchRequest } from "../../../contract/tweets.ts";
 import { parseId } from "../../records/ids.ts";
 import { parseDate } from "../../search/dates.ts";
+import { hasWords } from "../../search/parse.ts";
 import { invalidQuery } from "../../search/query.ts";
 import { findAbout } from "./about/about.ts";
-import { adviseOnEmpty } from "./advice.ts";
+import { advise } from "./advice/advise.ts";
 import { createTweetLookup } from "./lookup.ts";
 import { mostRelevant, newest } from "./order.ts";
 import type { Scope } from "./scope.ts";
@@ -19,33 +20,32 @@ const NOTHING_TO_RANK_NOTE = "There are no words to rank by, so these are the ne
 export function searchPosts(scope: Scope, request: SearchRequest): SearchPage {
   const { about, limit } = request;
   // One more than was asked for tells whether there are more.
-  const { items, notes } =
+  const found =
     about === undefined
       ? findExactly(scope, request, limit + 1)
       : findAbout(selectPosts(scope, request), { ...request, about }, limit + 1);
-  return cutPage({ items, hasMore: false, nextCursor: null, notes }, request, limit);
+  return cutPage({ ...found, hasMore: false, nextCursor: null }, request, limit);
 }
 
 function findExactly(
   scope: Scope,
   request: SearchRequest,
   count: number,
-): Pick<SearchPage, "items" | "notes"> {
+): Pick<SearchPage, "items" | "notes" | "suggestions"> {
   const isRanked = request.sort === "relevance";
   if (isRanked && request.untilId !== undefined) {
     throw invalidQuery("Relevance order has no cursor. Drop `untilId`, or sort by recent.");
   }
   const selection = selectFromCursor(scope, request);
-  const order = isRanked && selection.usesIndex ? mostRelevant : newest;
+  const order = isRanked && hasWords(request.query) ? mostRelevant : newest;
   const lookUp = createTweetLookup(scope);
   const items = order(selection, count).flatMap((id) => lookUp(id) ?? []);
 
-  const notes: string[] = [];
-  if (isRanked) notes.push(selection.usesIndex ? RANKING_NOTE : NOTHING_TO_RANK_NOTE);
-  if (items.length === 0 && request.untilId === undefined) {
-    notes.push(...adviseOnEmpty(selection, request));
+  const advice = advise(selection, request, items.length);
+  if (isRanked && items.length > 0) {
+    advice.notes.unshift(order === mostRelevant ? RANKING_NOTE : NOTHING_TO_RANK_NOTE);
   }
-  return { items, notes };
+  return { items, ...advice };
 }
 
 export interface Breadth {

@@ -1,0 +1,53 @@
+/** What to tell a reader whose search found nothing, so that it is not taken for "never said". */
+import type { SearchPage, SearchRequest } from "../../../../contract/tweets.ts";
+import { edited, partsOf, removal } from "../../../search/edits.ts";
+import { hasWords } from "../../../search/parse.ts";
+import type { Selection } from "../selection.ts";
+import { correctSyntax, excludedCommand } from "./syntax.ts";
+import { EVERYWHERE, findsAny, type Hint } from "./trial.ts";
+import { explainWords } from "./words.ts";
+
+export type Advice = Pick<SearchPage, "notes" | "suggestions">;
+
+export function advise(selection: Selection, request: SearchRequest, found: number): Advice {
+  // The end of a list is no failure, and its first page had the advice.
+  if (request.untilId !== undefined) return { notes: [] };
+  const hints = (
+    found > 0 ? [excludedCommand(selection.scope, request)] : explainEmpty(selection, request)
+  ).filter((hint) => hint !== undefined);
+  const suggestions = hints.flatMap(({ suggestion }) => suggestion ?? []);
+  return { notes: hints.map(({ note }) => note), ...(suggestions.length > 0 && { suggestions }) };
+}
+
+/** A cause that explains everything is given alone, which also spares the searches for the others. */
+function explainEmpty(selection: Selection, request: SearchRequest): Hint[] {
+  const cause =
+    inOtherCollections(selection, request) ??
+    correctSyntax(selection.scope, request) ??
+    atOtherTimes(selection, request);
+  return cause ? [cause] : explainWords(selection, request);
+}
+
+function inOtherCollections({ scope, views }: Selection, request: SearchRequest): Hint | undefined {
+  const everywhere = { ...request, ...EVERYWHERE };
+  if (views.includes("all") || !findsAny(scope, everywhere)) return undefined;
+  return {
+    note: `Nothing in ${views.join(" and ")} matches, but resource "all" has matches.`,
+    suggestion: { label: "Search everything", request: everywhere },
+  };
+}
+
+function atOtherTimes({ scope }: Selection, request: SearchRequest): Hint | undefined {
+  const { query = "", since, until } = request;
+  const dates = partsOf(query).filter(({ text }) => /^(?:since|until):/i.test(text));
+  if (!(since || until || dates.length > 0) || !hasWords(request.query)) return undefined;
+  // Taking a date from behind its dash would leave the dash to the next word.
+  if (dates.some(({ isExcluded }) => isExcluded)) return undefined;
+  const undated = edited(query, dates.map(removal));
+  const anyTime = { ...request, query: undated, since: undefined, until: undefined };
+  if (!findsAny(scope, anyTime)) return undefined;
+  return {
+    note: "Nothing in that period matches, but there are matches without the dates.",
+    suggestion: { label: "Search all time", request: anyTime },
+  };
+}

@@ -1,0 +1,40 @@
+/** Hints for a query that was read otherwise than it was meant. */
+import type { SearchRequest } from "../../../../contract/tweets.ts";
+import { edited } from "../../../search/edits.ts";
+import { type Misreading, misreadingsOf } from "../../../search/misreadings.ts";
+import type { Scope } from "../scope.ts";
+import { explained, findsAny, type Hint, tryQuery } from "./trial.ts";
+
+/** Each costs a search. */
+const MAX_MISREADINGS = 4;
+
+/** The first correction that finds a post: one alone, or else all of them together. */
+export function correctSyntax(scope: Scope, request: SearchRequest): Hint | undefined {
+  const { query = "" } = request;
+  const all = misreadingsOf(query);
+  const apart = all.filter(({ edit }, at) => edit.start >= (all[at - 1]?.edit.end ?? 0));
+  const trials = all.slice(0, MAX_MISREADINGS).map((one) => [one]);
+  if (apart.length > 1) trials.push(apart);
+
+  for (const trial of trials) {
+    const edits = trial.map(({ edit }) => edit);
+    const remedy = tryQuery(scope, request, edited(query, edits));
+    const reasons = new Set(trial.map(({ explanation }) => explanation));
+    if (remedy) return explained([...reasons].join(" "), remedy);
+  }
+  return undefined;
+}
+
+/** Worth saying even when the correction finds nothing either. */
+export function mistypedOperators({ query = "" }: SearchRequest): Misreading[] {
+  return misreadingsOf(query).filter(({ kind }) => kind === "operator");
+}
+
+/** `kill -9` can find other posts, and still leave out the very one that was meant. */
+export function excludedCommand(scope: Scope, request: SearchRequest): Hint | undefined {
+  const { query = "" } = request;
+  const flag = misreadingsOf(query).find(({ kind }) => kind === "flag");
+  const quoted = flag && edited(query, [flag.edit]);
+  if (!quoted || !findsAny(scope, { ...request, query: quoted })) return undefined;
+  return explained(flag.explanation, tryQuery(scope, request, quoted));
+}

@@ -1,0 +1,45 @@
+/** Advice is tried before it is given, through the reader's own scope, so it reveals nothing more. */
+import { errorCode } from "../../../../contract/errors.ts";
+import type { PostFilters, SearchRequest, Suggestion } from "../../../../contract/tweets.ts";
+import type { Scope } from "../scope.ts";
+import { countUpTo, selectPosts } from "../selection.ts";
+
+export interface Hint {
+  note: string;
+  suggestion?: Suggestion | undefined;
+}
+
+export const EVERYWHERE = { resource: "all", liked: undefined, bookmarked: undefined } as const;
+
+/** Stops at the first post. A change that makes the request invalid finds nothing. */
+export function findsAny(scope: Scope, filters: PostFilters): boolean {
+  try {
+    return countUpTo(selectPosts(scope, filters), 1) > 0;
+  } catch (error) {
+    if (errorCode(error) === "invalid_query" || errorCode(error) === "invalid_date") return false;
+    throw error;
+  }
+}
+
+/** The request with another query, if that finds a post where the reader looked, or else anywhere. */
+export function tryQuery(
+  scope: Scope,
+  request: SearchRequest,
+  query: string | undefined,
+): Required<Hint> | undefined {
+  const here = { ...request, query };
+  const anywhere = { ...here, ...EVERYWHERE };
+  // Most trials fail, and the wider one then settles both.
+  if (query === undefined || !findsAny(scope, anywhere)) return undefined;
+  return findsAny(scope, here)
+    ? { note: `Try: ${query}`, suggestion: { label: `Search for ${query}`, request: here } }
+    : {
+        note: `Try, with resource "all": ${query}`,
+        suggestion: { label: `Search everything for ${query}`, request: anywhere },
+      };
+}
+
+/** Puts the reason before what to try, if there is anything. */
+export function explained(reason: string, remedy: Hint | undefined): Hint {
+  return remedy ? { ...remedy, note: `${reason} ${remedy.note}` } : { note: reason };
+}

@@ -1,0 +1,123 @@
+import * as fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { conversation, idAt, readerOf, seededStore, tweet } from "../support/store.ts";
+
+const [KILL, SQLITE, EDITED, LINKING] = ["2019", "2020", "2021", "2022"].map((year) =>
+  idAt(`${year}-06-01`),
+);
+const OWN = [
+  tweet(KILL, "kill -9 fixed the server"),
+  tweet(SQLITE, "Moved the harbour to sqlite"),
+  tweet(EDITED, "npm i -g tidepool"),
+  tweet(LINKING, `As I said: https://twitter.com/old_name/status/${SQLITE}`),
+  tweet(idAt("2023-01-01"), "npm audit again, and postgres"),
+  tweet(idAt("2023-02-01"), "rm -rf went well"),
+  tweet(idAt("2023-03-01"), "rm is final"),
+];
+const { reader, store, account } = await seededStore([
+  ...OWN,
+  tweet(idAt("2020-07-01"), "a kingfisher near the harbor, tar -x", { collection: "likes" }),
+  tweet(idAt("2020-08-01"), "regrettable", { deleted: true }),
+  tweet(idAt("2021-05-31"), "npm i -g tidepol", { editChain: [idAt("2021-05-31"), EDITED] }),
+  ...conversation("7", [[1, "7", "confidential"]]),
+]);
+const search = (query, rest = {}) => reader.search({ query, limit: 10, ...rest });
+const idsOf = (page) => page.items.map(({ id }) => id);
+
+describe("a post's address", () => {
+  test.for([
+    `https://x.com/owner_example/status/${SQLITE}?s=20&t=aB-c`,
+    `mobile.twitter.com/i/web/status/${SQLITE}/photo/1`,
+    `https://x.com/i/status/${SQLITE}.`,
+  ])("%s finds it, and the posts that link to it", (address) => {
+    expect(idsOf(search(address))).toEqual([LINKING, SQLITE]);
+  });
+
+  test("is a term like any other, and follows an edit", () => {
+    const either = `x.com/a/status/${KILL} OR x.com/a/status/${idAt("2021-05-31")}`;
+    expect(idsOf(search(either))).toEqual([EDITED, KILL]);
+    expect(idsOf(search(`${either} -server`))).toEqual([EDITED]);
+    expect(idsOf(search(`x.com/a/status/${idAt("2020-08-01")}`))).toEqual([]);
+  });
+});
+
+test.for([
+  ["sqlite 2020", "not as a date", "sqlite since:2020 until:2021"],
+  ["sqlite in 2020", "not as a date", "sqlite since:2020 until:2021"],
+  ["２０１９", "not as a date", "since:2019 until:2020"],
+  ["sqlite sinse:2020", "The operator is since:", "sqlite since:2020"],
+  ["form:me sqlite", "The operator is from:", "from:me sqlite"],
+  ["sqlite untill:2021", "The operator is until:", "sqlite until:2021"],
+  ["sqlite or postgres", "in capitals", "sqlite OR postgres"],
+  ["sqlite or postgres sinse:2021", "in capitals", "sqlite OR postgres since:2021"],
+  ["kill -9", "leaves out every post that has “9”", '"kill -9"'],
+  ["tidepool -g", "leaves out every post that has “g”", 'tidepool "-g"'],
+  ["sqlite zeppelin", "Nothing in home matches “zeppelin”", "sqlite"],
+  ["sqlite from:nobody", "Nothing in home matches “from:nobody”", "sqlite"],
+  ["sqlite since:2022", "without the dates", "sqlite"],
+])("%s is told %j, and offered %s", ([query, reason, better]) => {
+  const { items, notes, suggestions } = search(query);
+  expect(items).toEqual([]);
+  expect(notes[0]).toContain(reason);
+  expect(suggestions[0].request).toEqual({ query: better, limit: 10 });
+});
+
+test("a correction that matches only elsewhere says where", () => {
+  const { notes, suggestions } = search("tar -x", { resource: "authored" });
+  expect(notes[0]).toContain('with resource "all": "tar -x"');
+  expect(suggestions[0].request.resource).toBe("all");
+});
+
+test("a flag is pointed out even beside other results, and a plain exclusion is not", () => {
+  expect(search("rm -rf")).toMatchObject({
+    items: [{ text: "rm is final" }],
+    suggestions: [{ request: { query: '"rm -rf"' } }],
+  });
+  expect(search("npm -audit").notes).toEqual([]);
+});
+
+test("a mistyped operator is named even when nothing would match", () => {
+  expect(search("sqlite sinse:banana").notes[0]).toContain("The operator is since:");
+});
+
+test("words that never meet are not called missing", () => {
+  expect(search("sqlite postgres").notes[0]).toContain("Each word has matches");
+});
+
+test("relevance claims to rank only when it ranked something", () => {
+  const notes = (query) => search(query, { sort: "relevance" }).notes.join();
+  expect(notes("sqlite")).toContain("ranks");
+  expect(notes("zeppelin")).not.toContain("rank");
+  expect(notes("from:me")).toContain("no words to rank by");
+  expect(idsOf(search("from:me", { sort: "relevance" }))).toEqual(idsOf(search("from:me")));
+});
+
+test("every suggestion finds a post, and advice is that of an archive without the unseen", async () => {
+  const limited = readerOf(store, account.id, { collections: ["authored"] });
+  const { reader: bare } = await seededStore(OWN);
+  const word = fc.constantFrom(
+    ..."sqlite sqlte harbor harbou kingfisher kingfishr regretable confidental tidepol".split(" "),
+    ..."tar -x kill -9 or OR not 2020 in sinse:2020 until:2020 -since:2021 from:me ???".split(" "),
+    '"the harbor"',
+    "-(npm rm)",
+  );
+  const outcome = (from, request) => {
+    try {
+      return from.search(request);
+    } catch (error) {
+      expect(error.code).toBe("invalid_query");
+      return { refused: error.message };
+    }
+  };
+  await fc.assert(
+    fc.property(fc.array(word, { minLength: 1, maxLength: 4 }), (words) => {
+      const request = { query: words.join(" "), limit: 10 };
+      const page = outcome(limited, request);
+      expect(page).toEqual(outcome(bare, request));
+      for (const { request } of page.suggestions ?? []) {
+        expect(limited.search(request).items).not.toEqual([]);
+      }
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
