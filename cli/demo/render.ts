@@ -49,7 +49,7 @@ export function renderLayers({ url, workerUrl, originUrl }: Chain): string {
   ].join("\n");
 }
 
-export function renderTour({ tools, search, thread, refusals }: Tour): string {
+export function renderTour({ tools, search, about, thread, refusals }: Tour): string {
   const query = typeof search.arguments.query === "string" ? search.arguments.query : undefined;
   return [
     ready("Client", `the official MCP SDK, offered ${tools.join(" and ")}`),
@@ -58,6 +58,7 @@ export function renderTour({ tools, search, thread, refusals }: Tour): string {
       search,
       query,
     ),
+    about && renderCall("A half-remembered post: no post has all of these words", about),
     thread && renderCall("A thread", thread),
     heading("A bad request for each layer"),
     "",

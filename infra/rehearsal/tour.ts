@@ -40,14 +40,23 @@ export interface ToolCall {
 export interface Tour {
   tools: string[];
   search: ToolCall;
+  /** The best match for a half-remembered description. Null when the archive gave none. */
+  about: ToolCall | null;
   /** Null for an archive with no posts. */
   thread: ToolCall | null;
   refusals: Refusal[];
 }
 
+interface Subjects {
+  resource: Resource;
+  query?: string;
+  about?: string;
+  tweetId?: string;
+}
+
 export async function takeTour(
   chain: Chain,
-  { resource, query, tweetId }: { resource: Resource; query?: string; tweetId?: string },
+  { resource, query, about, tweetId }: Subjects,
 ): Promise<Tour> {
   const client = await connectClient(chain.url, chain.headers);
   try {
@@ -56,6 +65,7 @@ export async function takeTour(
     return {
       tools: tools.map(({ name }) => name),
       search: await call(client, SEARCH_TOOL, { query, resource, limit: SHOWN_MATCHES }),
+      about: about ? await call(client, SEARCH_TOOL, { about, resource, limit: 1 }) : null,
       thread: tweetId
         ? await call(client, THREAD_TOOL, { tweetId, limit: SHOWN_THREAD_POSTS })
         : null,

@@ -4,6 +4,7 @@ import type { Resource, Thread, Tweet } from "../../contract/tweets.ts";
 import type { Scope } from "../store/read/scope.ts";
 import { searchPosts } from "../store/read/search.ts";
 import { readThread } from "../store/read/thread.ts";
+import { halfRemembered } from "./half-remembered.ts";
 
 const SAMPLED_POSTS = 1_000;
 const TRIED_CANDIDATES = 50;
@@ -24,6 +25,8 @@ export interface Showcase {
   resource: Resource;
   /** Absent when no post has a word to search for. */
   query?: string;
+  /** A half-remembered description. Absent when no post has words enough. */
+  about?: string;
   /** Absent when there are no posts. */
   tweetId?: string;
 }
@@ -39,6 +42,7 @@ export function chooseShowcase(scope: Scope, threadLimit: number): Showcase {
     query: candidateTerms(posts).find(
       (query) => searchPosts(scope, { resource, query, limit: 1 }).items.length > 0,
     ),
+    about: halfRemembered(scope, resource, posts),
     tweetId: bestThread(scope, posts, threadLimit)?.anchorId,
   };
 }

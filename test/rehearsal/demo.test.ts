@@ -62,7 +62,9 @@ test("the demo tells its story, stays on loopback and leaves nothing behind", as
 
   expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
   expect(stdout).toMatch(/\(invented\).*Tunnel +a stand-in.*Access +a stand-in/s);
-  expect(stdout).toMatch(/A search for “SQLite”.*A thread.*@invented_/s);
+  expect(stdout).toMatch(
+    /A search for “SQLite”.*half-remembered.*The rye starter.*A thread.*@invented_/s,
+  );
   const refusers = [...stdout.matchAll(/(\w+) +refused/g)].map(([, layer]) => layer);
   expect(refusers).toEqual(["Access", "Worker", "Origin", "Reader"]);
   expect(witness.hosts()).toEqual(["127.0.0.1"]);

@@ -30,6 +30,16 @@ test("the thread is a conversation, from its first post", async () => {
   expect(tweetId).toBe(id(0));
 });
 
+test.for([
+  ["The lighthouse keeper waved at our ferry", "waved keeper lighthosue"],
+  ["Der Leuchtturm blinkt https://example.com/something @somebody", "blinkt leuchttrum"],
+  ["東京はとてもいい天気なので、散歩に行きました", "散歩に行きました 東京はとてもいい天気のなで"],
+  ["Hello", undefined],
+])("%j is half remembered as %j", async ([text, about]) => {
+  const showcase = await showcaseOf([tweet(id(0), text), tweet(id(1), "ok")]);
+  expect(showcase.about).toBe(about);
+});
+
 test("an archive of likes alone is searched as a whole", async () => {
   expect(await showcaseOf([tweet(id(0), "a heron", { collection: "likes" })])).toEqual({
     resource: "all",

@@ -52,6 +52,9 @@ test.for([
   ["sqlite or postgres sinse:2021", "in capitals", "sqlite OR postgres since:2021"],
   ["kill -9", "leaves out every post that has “9”", '"kill -9"'],
   ["tidepool -g", "leaves out every post that has “g”", 'tidepool "-g"'],
+  ["sqlte from:me", "The nearest spelling in the archive is “sqlite”", "sqlite from:me"],
+  ["harbuor sqilte", "is “harbour” and “sqlite”", "harbour sqlite"],
+  ['"fixed the sevrer"', 'is "fixed the server"', '"fixed the server"'],
   ["sqlite zeppelin", "Nothing in home matches “zeppelin”", "sqlite"],
   ["sqlite from:nobody", "Nothing in home matches “from:nobody”", "sqlite"],
   ["sqlite since:2022", "without the dates", "sqlite"],
@@ -78,6 +81,20 @@ test("a flag is pointed out even beside other results, and a plain exclusion is 
 
 test("a mistyped operator is named even when nothing would match", () => {
   expect(search("sqlite sinse:banana").notes[0]).toContain("The operator is since:");
+});
+
+test("about is offered when it would find a post, with the filters kept", () => {
+  const { notes, suggestions } = search('"moving harbours" sqlite from:me -npm');
+  expect(notes.at(-1)).toContain("`about`");
+  const { request } = suggestions.at(-1);
+  expect(request).toEqual({ about: "moving harbours sqlite", query: "from:me -npm", limit: 10 });
+  expect(idsOf(reader.search(request))[0]).toBe(SQLITE);
+  expect(search("zeppelin")).toEqual({
+    items: [],
+    hasMore: false,
+    nextCursor: null,
+    notes: ["Nothing in home matches “zeppelin”."],
+  });
 });
 
 test("words that never meet are not called missing", () => {

@@ -3,6 +3,7 @@ import type { SearchPage, SearchRequest } from "../../../../contract/tweets.ts";
 import { edited, partsOf, removal } from "../../../search/edits.ts";
 import { hasWords } from "../../../search/parse.ts";
 import type { Selection } from "../selection.ts";
+import { offerAbout } from "./about.ts";
 import { correctSyntax, excludedCommand } from "./syntax.ts";
 import { EVERYWHERE, findsAny, type Hint } from "./trial.ts";
 import { explainWords } from "./words.ts";
@@ -20,12 +21,14 @@ export function advise(selection: Selection, request: SearchRequest, found: numb
 }
 
 /** A cause that explains everything is given alone, which also spares the searches for the others. */
-function explainEmpty(selection: Selection, request: SearchRequest): Hint[] {
+function explainEmpty(selection: Selection, request: SearchRequest): (Hint | undefined)[] {
   const cause =
     inOtherCollections(selection, request) ??
     correctSyntax(selection.scope, request) ??
     atOtherTimes(selection, request);
-  return cause ? [cause] : explainWords(selection, request);
+  return cause
+    ? [cause]
+    : [...explainWords(selection, request), offerAbout(selection.scope, request)];
 }
 
 function inOtherCollections({ scope, views }: Selection, request: SearchRequest): Hint | undefined {

@@ -3,12 +3,15 @@ import type { SearchRequest } from "../../../../contract/tweets.ts";
 import { edited, type Part, partsOf, removal } from "../../../search/edits.ts";
 import { fold } from "../../../search/fold.ts";
 import { wordsOf } from "../../../search/tokens.ts";
+import type { Scope } from "../scope.ts";
 import type { Selection } from "../selection.ts";
+import { respellings } from "./spelling.ts";
 import { mistypedOperators } from "./syntax.ts";
 import { explained, findsAny, type Hint, tryQuery } from "./trial.ts";
 
-/** Each costs a search. */
+/** Each costs searches. */
 const MAX_CHECKED_PARTS = 12;
+const MAX_RESPELLED_PARTS = 3;
 
 export function explainWords({ scope, views }: Selection, request: SearchRequest): Hint[] {
   const { query = "", resource, liked, bookmarked } = request;
@@ -28,7 +31,29 @@ export function explainWords({ scope, views }: Selection, request: SearchRequest
   const place = views.includes("all") ? "" : ` in ${views.join(" and ")}`;
   const reason = `Nothing${place} matches ${missing.map(quoted).join(" or ")}.`;
   const rest = missing.length < parts.length ? edited(query, missing.map(removal)) : undefined;
-  return [...hints, explained(reason, tryQuery(scope, request, rest))];
+  const remedy = correctSpelling(scope, request, missing);
+  if (remedy?.suggestion) return [...hints, explained(reason, remedy)];
+  const spelling = remedy ? `${reason} ${remedy.note}` : reason;
+  return [...hints, explained(spelling, tryQuery(scope, request, rest))];
+}
+
+/** Prefers the spellings with which the whole query finds a post. */
+function correctSpelling(scope: Scope, request: SearchRequest, missing: Part[]): Hint | undefined {
+  const { query = "" } = request;
+  const choices = missing
+    .slice(0, MAX_RESPELLED_PARTS)
+    .map((part) => ({ part, texts: respellings(scope, part.text) }))
+    .filter(({ texts }) => texts.length > 0);
+  const editsAt = (rank: number): Part[] =>
+    choices.map(({ part, texts }) => ({ ...part, text: texts[rank] ?? texts[0] ?? part.text }));
+  const naming = (edits: Part[]): string =>
+    `The nearest spelling in the archive is ${edits.map(quoted).join(" and ")}.`;
+
+  for (let rank = 0; choices.some(({ texts }) => rank < texts.length); rank++) {
+    const remedy = tryQuery(scope, request, edited(query, editsAt(rank)));
+    if (remedy) return explained(naming(editsAt(rank)), remedy);
+  }
+  return choices.length > 0 ? { note: naming(editsAt(0)) } : undefined;
 }
 
 /** Words and people. A date or a trait narrows a search, but is not what it looks for. */

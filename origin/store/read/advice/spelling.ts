@@ -1,0 +1,38 @@
+/** Other spellings of a part of a query, from the posts that the reader may see. */
+import type { PostFilters } from "../../../../contract/tweets.ts";
+import { fold } from "../../../search/fold.ts";
+import { GAP, tokenize } from "../../../search/tokens.ts";
+import { similarWords } from "../about/vocabulary.ts";
+import type { Scope } from "../scope.ts";
+import { countUpTo, selectPosts } from "../selection.ts";
+import { EVERYWHERE, findsAny } from "./trial.ts";
+
+const MAX_SPELLINGS = 3;
+/** Enough to tell a usual spelling from someone's slip. */
+const COUNTED_POSTS = 20;
+
+/** The part with its first unknown word replaced, nearest first. Each matches some post. */
+export function respellings(scope: Scope, part: string): string[] {
+  const anywhere = (query: string): PostFilters => ({ ...EVERYWHERE, query });
+  const folded = fold(part);
+  const unknown = tokenize(folded).find(
+    ({ text, isUnspaced }) => !isUnspaced && text !== GAP && !findsAny(scope, anywhere(text)),
+  );
+  if (!unknown) return [];
+  const before = folded.slice(0, unknown.start);
+  const after = folded.slice(unknown.start + unknown.text.length);
+
+  const held: { text: string; similarity: number; posts: number }[] = [];
+  for (const { word, similarity } of similarWords(scope, unknown.text)) {
+    if (similarity < (held[MAX_SPELLINGS - 1]?.similarity ?? 0)) break;
+    const text = before + word + after;
+    if (!findsAny(scope, anywhere(text))) continue;
+    // The vocabulary's own counts include unseen posts, so they must not decide between equals.
+    const posts = countUpTo(selectPosts(scope, anywhere(text)), COUNTED_POSTS);
+    held.push({ text, similarity, posts });
+  }
+  return held
+    .sort((a, b) => b.similarity - a.similarity || b.posts - a.posts || (a.text < b.text ? -1 : 1))
+    .slice(0, MAX_SPELLINGS)
+    .map(({ text }) => text);
+}
