@@ -23,10 +23,10 @@ export function respellings(scope: Scope, part: string): string[] {
   const after = folded.slice(unknown.start + unknown.text.length);
 
   const held: { text: string; similarity: number; posts: number }[] = [];
-  for (const { word, similarity } of similarWords(scope, unknown.text)) {
+  for (const { word, similarity, kind } of similarWords(scope, unknown.text)) {
     if (similarity < (held[MAX_SPELLINGS - 1]?.similarity ?? 0)) break;
     const text = before + word + after;
-    if (!findsAny(scope, anywhere(text))) continue;
+    if (kind === "compound" || !findsAny(scope, anywhere(text))) continue;
     // The vocabulary's own counts include unseen posts, so they must not decide between equals.
     const posts = countUpTo(selectPosts(scope, anywhere(text)), COUNTED_POSTS);
     held.push({ text, similarity, posts });
