@@ -7,8 +7,6 @@ import {
 import { RESOURCES, type Resource } from "../../contract/tweets.ts";
 
 export interface BirdclawSearchOptions extends Omit<RouteSearchOptions, "resource"> {
-  /** A description in any words. The best matches come first, and `query` narrows them. */
-  about?: string;
   /** birdclaw has no `all`, and searches `home` instead. */
   resource?: Resource;
   /** ISO times. `since` is inclusive and `until` exclusive. */

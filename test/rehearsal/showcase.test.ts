@@ -6,7 +6,7 @@ const id = (sequence) => idAt("2024-05-01T12:00:00Z", sequence);
 
 async function showcaseOf(records) {
   const { reader } = await seededStore(records);
-  return chooseShowcase(reader, 5);
+  return reader.run(chooseShowcase, 5);
 }
 
 test.each([
