@@ -46,6 +46,7 @@ test.for([
   ["sqlite in 2020", "not as a date", "sqlite since:2020 until:2021"],
   ["２０１９", "not as a date", "since:2019 until:2020"],
   ["sqlite sinse:2020", "The operator is since:", "sqlite since:2020"],
+  ["sqlte sinse:2020", "The operator is since:", "sqlite since:2020"],
   ["form:me sqlite", "The operator is from:", "from:me sqlite"],
   ["sqlite untill:2021", "The operator is until:", "sqlite until:2021"],
   ["sqlite or postgres", "in capitals", "sqlite OR postgres"],

@@ -13,13 +13,17 @@ import { explained, findsAny, type Hint, tryQuery } from "./trial.ts";
 const MAX_CHECKED_PARTS = 12;
 const MAX_RESPELLED_PARTS = 3;
 
-export function explainWords({ scope, views }: Selection, request: SearchRequest): Hint[] {
-  const { query = "", resource, liked, bookmarked } = request;
-  const mistyped = mistypedOperators(request);
+export function explainWords({ scope, views }: Selection, typed: SearchRequest): Hint[] {
+  const mistyped = mistypedOperators(typed);
+  const query =
+    edited(
+      typed.query ?? "",
+      mistyped.map(({ edit }) => edit),
+    ) ?? "";
+  const request = { ...typed, query };
+  const { resource, liked, bookmarked } = request;
   const hints: Hint[] = mistyped.map(({ explanation }) => ({ note: explanation }));
-  const parts = partsOf(query)
-    .filter(isSought)
-    .filter((part) => !mistyped.some(({ edit }) => edit.start === part.start));
+  const parts = partsOf(query).filter(isSought);
   const missing = parts
     .slice(0, MAX_CHECKED_PARTS)
     .filter(({ text }) => !findsAny(scope, { resource, liked, bookmarked, query: text }));
@@ -33,8 +37,9 @@ export function explainWords({ scope, views }: Selection, request: SearchRequest
   const rest = missing.length < parts.length ? edited(query, missing.map(removal)) : undefined;
   const remedy = correctSpelling(scope, request, missing);
   if (remedy?.suggestion) return [...hints, explained(reason, remedy)];
-  const spelling = remedy ? `${reason} ${remedy.note}` : reason;
-  return [...hints, explained(spelling, tryQuery(scope, request, rest))];
+  const withoutThem = tryQuery(scope, request, rest);
+  const shorter = withoutThem && explained("The rest of the query has matches.", withoutThem);
+  return [...hints, explained(explained(reason, remedy).note, shorter)];
 }
 
 /** Prefers the spellings with which the whole query finds a post. */
