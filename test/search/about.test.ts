@@ -72,6 +72,10 @@ describe("a description", async () => {
     });
   });
 
+  test("of one word is not sure of a short word that only looks alike", () => {
+    expect(about("quich").items).toMatchObject([{ id: idOf("spaced"), match: "weak" }]);
+  });
+
   test("leaves exact search exact", () => {
     for (const query of ["heron", "leaf", "sourdough", "+heron", "map"]) {
       expect(reader.search({ query, limit: 9 }).items).toEqual([]);

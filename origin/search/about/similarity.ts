@@ -25,14 +25,13 @@ function asOtherEnding(a: string, b: string): number {
   let stem = 0;
   while (stem < a.length && a[stem] === b[stem]) stem++;
   const [shortEnd = 0, longEnd = 0] = [a.length - stem, b.length - stem].sort((x, y) => x - y);
-  const isPlausible =
-    stem >= 4
-      ? longEnd <= Math.min(stem - 1, MAX_ENDING) + (shortEnd === 0 ? 1 : 0)
-      : stem === 3 && shortEnd === 0 && longEnd <= MAX_ENDING;
-  if (!isPlausible) return 0;
-  return (
-    0.95 - (0.6 * (shortEnd + longEnd)) / (2 * stem + shortEnd + longEnd) - (stem === 3 ? 0.1 : 0)
-  );
+  const isExtension = shortEnd === 0;
+  const maxEnding = isExtension ? Math.min(stem + 1, MAX_ENDING + 1) : Math.min(stem - 1, MAX_ENDING);
+  const minStem = isExtension ? 3 : 4;
+  if (stem < minStem || longEnd > maxEnding) return 0;
+  const unshared = (shortEnd + longEnd) / (a.length + b.length);
+  // On the shortest stem, chance alone gives pairs such as `bread` and `break`.
+  return (stem === minStem ? 0.8 : 0.95) - 0.6 * unshared;
 }
 
 /** The shorter a word, the likelier that one letter makes it another word. */
@@ -50,7 +49,7 @@ function asCompound(asked: string, held: string): number {
   if (part.length < MIN_COMPOUND_PART || !(whole.startsWith(part) || whole.endsWith(part)))
     return 0;
   // A post with the whole has all that was asked for. One with a part has only that share of it.
-  if (part === asked) return part.length > MIN_COMPOUND_PART ? 0.7 : 0.5;
+  if (part === asked) return part.length > MIN_COMPOUND_PART ? 0.65 : 0.5;
   return (0.85 * part.length) / whole.length;
 }
 
