@@ -22,11 +22,13 @@ export function resemblance(asked: string, held: string): Resemblance | undefine
 
 /** `map` and `maps`, `generate` and `generator`. */
 function asOtherEnding(a: string, b: string): number {
-  let stem = 0;
-  while (stem < a.length && a[stem] === b[stem]) stem++;
-  const [shortEnd = 0, longEnd = 0] = [a.length - stem, b.length - stem].sort((x, y) => x - y);
+  const stem = sharedStart(a, b);
+  const shortEnd = Math.min(a.length, b.length) - stem;
+  const longEnd = Math.max(a.length, b.length) - stem;
   const isExtension = shortEnd === 0;
-  const maxEnding = isExtension ? Math.min(stem + 1, MAX_ENDING + 1) : Math.min(stem - 1, MAX_ENDING);
+  const maxEnding = isExtension
+    ? Math.min(stem + 1, MAX_ENDING + 1)
+    : Math.min(stem - 1, MAX_ENDING);
   const minStem = isExtension ? 3 : 4;
   if (stem < minStem || longEnd > maxEnding) return 0;
   const unshared = (shortEnd + longEnd) / (a.length + b.length);
@@ -39,7 +41,7 @@ function asTypo(asked: string, held: string): number {
   const length = Math.max(asked.length, held.length);
   const allowed = length >= 8 ? 2 : length >= 4 ? 1 : 0;
   if (Math.abs(asked.length - held.length) > allowed) return 0;
-  const slips = editDistance(asked, held);
+  const slips = countSlips(asked, held, allowed);
   return slips > allowed ? 0 : 1 - (1.6 * slips) / length;
 }
 
@@ -53,22 +55,19 @@ function asCompound(asked: string, held: string): number {
   return (0.85 * part.length) / whole.length;
 }
 
-/** Letters added, dropped, changed or swapped with a neighbour. */
-function editDistance(a: string, b: string): number {
-  let twoBack: number[] = [];
-  let previous = Array.from({ length: b.length + 1 }, (_, column) => column);
-  for (let row = 1; row <= a.length; row++) {
-    const current = [row];
-    for (let column = 1; column <= b.length; column++) {
-      const isSwap = a[row - 1] === b[column - 2] && a[row - 2] === b[column - 1];
-      current[column] = Math.min(
-        (previous[column] ?? Infinity) + 1,
-        (current[column - 1] ?? Infinity) + 1,
-        (previous[column - 1] ?? Infinity) + (a[row - 1] === b[column - 1] ? 0 : 1),
-        isSwap ? (twoBack[column - 2] ?? Infinity) + 1 : Infinity,
-      );
-    }
-    [twoBack, previous] = [previous, current];
-  }
-  return previous[b.length] ?? 0;
+/** Letters added, dropped, changed or swapped with a neighbour. It gives up just past `limit`. */
+function countSlips(first: string, second: string, limit: number): number {
+  if (first === second) return 0;
+  if (limit === 0 || Math.abs(first.length - second.length) > limit) return limit + 1;
+  const same = sharedStart(first, second);
+  const after = (inFirst: number, inSecond: number): number =>
+    countSlips(first.slice(same + inFirst), second.slice(same + inSecond), limit - 1);
+  const isSwap = first[same] === second[same + 1] && first[same + 1] === second[same];
+  return 1 + Math.min(after(1, 1), after(1, 0), after(0, 1), isSwap ? after(2, 2) : limit);
+}
+
+function sharedStart(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
 }

@@ -32,5 +32,5 @@ export function createDerivedTables(tables: AccountTables, schema: Schema): void
   for (const [name, columns] of Object.entries(PLAIN_TABLES)) {
     execute(tables, `CREATE TABLE ${schema}.own_${name} (${columns}) STRICT, WITHOUT ROWID`);
   }
-  execute(tables, `CREATE INDEX ${schema}.own_words_by_ending ON own_words (backwards, posts)`);
+  execute(tables, `CREATE INDEX ${schema}.own_words_by_ending ON own_words (backwards)`);
 }

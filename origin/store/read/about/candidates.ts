@@ -3,9 +3,14 @@ import { prepare } from "../../db/connection.ts";
 import type { Selection } from "../selection.ts";
 import { anyForm, type HeldClue, type HeldForm } from "./weigh.ts";
 
-/** A form that more posts have than this is looked for only among those that have a rarer one. */
+/** A clue that more posts have than this is common: its list is too long to read whole. */
 const MIN_LIST_LENGTH = 2000;
 const LIST_SHARE_OF_ARCHIVE = 0.015;
+/** With this many posts from rare clues, one that has only common clues will not come first. */
+const ENOUGH_POSTS = 100;
+/** How many of the rarest clues lead to older posts, and in how many common ones those are sought. */
+const MAX_ANCHORS = 3;
+const MAX_COMMON_CLUES = 3;
 
 /** Forms of one clue that are worth about the same, and so are looked up together. */
 interface Lookup {
@@ -22,6 +27,51 @@ export function roughOrder(
   archivePosts: number,
 ): bigint[] {
   const maxPosts = Math.max(MIN_LIST_LENGTH, Math.round(archivePosts * LIST_SHARE_OF_ARCHIVE));
+  const find = newestFinder(selection, maxPosts);
+  const lookups = clues
+    .flatMap((clue, at) => (clue.isContent ? lookupsOf(clue, at, maxPosts) : []))
+    .sort((a, b) => b.value - a.value);
+  const rare = lookups.filter(({ posts }) => posts <= maxPosts);
+  const common = lookups.filter(({ posts }) => posts > maxPosts);
+
+  const totals = new Map<bigint, { total: number; clueBits: bigint }>();
+  function credit({ clue, value }: Lookup, ids: bigint[]): void {
+    const bit = 1n << BigInt(clue);
+    for (const id of ids) {
+      const entry = totals.get(id);
+      if (!entry) totals.set(id, { total: value, clueBits: bit });
+      else if (!(entry.clueBits & bit)) {
+        entry.total += value;
+        entry.clueBits |= bit;
+      }
+    }
+  }
+
+  const anchors: string[] = [];
+  for (const lookup of rare) {
+    const ids = find(lookup.expression);
+    credit(lookup, ids);
+    if (ids.length > 0 && anchors.length < MAX_ANCHORS) anchors.push(lookup.expression);
+  }
+  if (totals.size < ENOUGH_POSTS) {
+    for (const lookup of common) {
+      if (totals.size < maxPosts) credit(lookup, find(lookup.expression));
+    }
+    const [first, second] = common;
+    if (first && second) anchors.push(`(${first.expression} AND ${second.expression})`);
+  }
+  // A common clue's newest posts are not enough: the wanted one may be of any age.
+  for (const lookup of anchors.length > 0 ? common.slice(0, MAX_COMMON_CLUES) : []) {
+    credit(lookup, find(`(${anchors.join(" OR ")}) AND ${lookup.expression}`));
+  }
+
+  return [...totals]
+    .sort(([idA, a], [idB, b]) => b.total - a.total || (idA < idB ? 1 : -1))
+    .map(([id]) => id);
+}
+
+/** Gives the newest posts of the selection that match an FTS5 expression. */
+function newestFinder(selection: Selection, limit: number): (expression: string) => bigint[] {
   const { scope, parameters } = selection;
   // Reading each post is slow, and needed only where unwanted ones could fill a list.
   const rowCheck = selection.isMostlyIndexed
@@ -32,51 +82,16 @@ export function roughOrder(
     `SELECT own_tweet_index.rowid FROM own_tweet_index (:match) ${rowCheck}
      WHERE own_tweet_index.rowid BETWEEN :lowestId AND :highestId ORDER BY 1 DESC LIMIT +:limit`,
   ).pluck();
-  const find = (...expressions: string[]): bigint[] =>
-    statement.all({
-      ...parameters,
-      match: selection.narrow(expressions.join(" AND ")),
-      limit: BigInt(maxPosts),
-    });
-
-  const lookups = clues.flatMap((clue, at) => (clue.isContent ? lookupsOf(clue, at) : []));
-  const lists = new Map(lookups.map((lookup) => [lookup, find(lookup.expression)]));
-  const isWhole = (lookup: Lookup): boolean => (lists.get(lookup)?.length ?? 0) < maxPosts;
-  const common = lookups.filter((lookup) => !isWhole(lookup)).sort((a, b) => a.posts - b.posts);
-  const rare = lookups.filter((lookup) => isWhole(lookup) && lists.get(lookup)?.length);
-
-  // The list of a common form holds only its newest posts. Add the older ones that may matter.
-  const anchors =
-    rare.length > 0 ? [`(${rare.map(({ expression }) => expression).join(" OR ")})`] : [];
-  const [rarest, second] = common.filter(
-    (lookup, at) => common.findIndex(({ clue }) => clue === lookup.clue) === at,
-  );
-  if (rarest && second) anchors.push(`(${rarest.expression} AND ${second.expression})`);
-  for (const lookup of anchors.length > 0 ? common : []) {
-    lists.get(lookup)?.push(...find(`(${anchors.join(" OR ")})`, lookup.expression));
-  }
-
-  const totals = new Map<bigint, { total: number; lastClue: number }>();
-  for (const [{ clue, value }, ids] of lists) {
-    for (const id of ids) {
-      const entry = totals.get(id);
-      if (!entry) totals.set(id, { total: value, lastClue: clue });
-      else if (entry.lastClue !== clue) {
-        entry.total += value;
-        entry.lastClue = clue;
-      }
-    }
-  }
-  return [...totals]
-    .sort(([idA, a], [idB, b]) => b.total - a.total || (idA < idB ? 1 : -1))
-    .map(([id]) => id);
+  return (expression) =>
+    statement.all({ ...parameters, match: selection.narrow(expression), limit: BigInt(limit) });
 }
 
-/** The more valuable first, since a post counts for a clue only once. */
-function lookupsOf({ forms }: HeldClue, clue: number): Lookup[] {
+/** A distant form that is also common would only bring strangers, and is left to the scoring. */
+function lookupsOf({ forms }: HeldClue, clue: number, maxPosts: number): Lookup[] {
   const top = Math.max(...forms.filter((form) => form.posts > 0).map((form) => form.value), 0);
-  const isClose = (form: HeldForm): boolean => form.value >= 0.7 * top;
-  return [forms.filter(isClose), forms.filter((form) => !isClose(form))]
+  const isClose = (form: HeldForm): boolean => form.similarity === 1 || form.value >= 0.8 * top;
+  const distant = forms.filter((form) => !isClose(form) && form.posts < maxPosts / 10);
+  return [forms.filter(isClose), distant]
     .filter((group) => group.length > 0)
     .map((group) => ({
       clue,

@@ -24,40 +24,49 @@ export function postsWith(scope: Scope, word: string): number {
 }
 
 /** Other words that a folded one may stand for: the closest first, and then the commonest. */
-export function similarWords(scope: Scope, word: string): (HeldWord & Resemblance)[] {
-  const letters = [...word];
-  if (letters.length < MIN_WORD_LENGTH || letters.length > MAX_WORD_LENGTH) return [];
+export function similarWords(
+  scope: Scope,
+  word: string,
+  { typos = true } = {},
+): (HeldWord & Resemblance)[] {
+  const { length } = [...word];
+  if (length < MIN_WORD_LENGTH || length > MAX_WORD_LENGTH) return [];
+  const reversed = backwards(word);
   // One slip leaves either the start of a word or its end as it was.
-  const neighbours = new Map([
-    ...startingAlike(scope, "word", letters),
-    ...startingAlike(scope, "backwards", [...backwards(word)]),
+  const intact = Math.max(2, Math.min((length - 1) >> 1, 4));
+  const neighbours = new Set([
+    // An ending needs a stem of three letters in common, and a compound a part of four.
+    ...startingAlike(scope, "word", word, length <= 7 ? 3 : 4),
+    ...(length >= 4 ? startingAlike(scope, "backwards", reversed, 4) : []),
+    ...(typos ? startingAlike(scope, "word", word, intact, 1) : []),
+    ...(typos ? startingAlike(scope, "backwards", reversed, intact, 1) : []),
   ]);
   neighbours.delete(word);
   return [...neighbours]
-    .flatMap(([other, posts]) => {
+    .flatMap((other) => {
       const found = resemblance(word, other);
-      return found ? { word: other, posts, ...found } : [];
+      if (!found || (found.kind === "typo" && !typos)) return [];
+      return { word: other, posts: postsWith(scope, other), ...found };
     })
     .sort((a, b) => b.similarity - a.similarity || b.posts - a.posts);
 }
 
+/** The words whose column begins with the same `letters` as the text. */
 function startingAlike(
   scope: Scope,
   column: "word" | "backwards",
-  letters: string[],
-): [word: string, posts: number][] {
-  const { length } = letters;
-  const start = (size: number): string => letters.slice(0, size).join("");
-  const forTypos = start(Math.max(2, Math.min((length - 1) >> 1, 4)));
-  // An ending needs a stem of three letters in common, and a compound a part of four.
-  const forOthers = start(column === "word" && length <= 7 ? 3 : 4);
-  const inRange = (name: string): string =>
-    `SELECT word, posts FROM own_words WHERE ${column} BETWEEN :${name} AND :${name} || :last`;
-  return prepare<[string, number]>(
+  text: string,
+  letters: number,
+  maxLengthGap = MAX_WORD_LENGTH,
+): string[] {
+  // As one text, since a row costs far more than a word.
+  const words = prepare<string | null>(
     scope,
-    `${inRange("forTypos")} AND abs(length(word) - :length) <= 1 UNION ALL ${inRange("forOthers")}`,
+    `SELECT group_concat(word, ' ') FROM own_words
+     WHERE ${column} BETWEEN substr(:text, 1, :letters) AND substr(:text, 1, :letters) || :last
+       AND length(word) BETWEEN length(:text) - :maxLengthGap AND length(:text) + :maxLengthGap`,
   )
-    .safeIntegers(false)
-    .raw()
-    .all({ forTypos, forOthers, length, last: LAST_CHARACTER });
+    .pluck()
+    .get({ text, letters, maxLengthGap, last: LAST_CHARACTER });
+  return words?.split(" ") ?? [];
 }

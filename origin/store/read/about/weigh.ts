@@ -7,9 +7,11 @@ import { prepare } from "../../db/connection.ts";
 import { type Scope, visible } from "../scope.ts";
 import { postsWith, similarWords } from "./vocabulary.ts";
 
-const MAX_SIMILAR_WORDS = 24;
+const MAX_SIMILAR_WORDS = 16;
 /** A word that the archive has as it is was probably spelled as it was meant. */
 const TYPO_OF_HELD_WORD = 0.4;
+/** And one that this many posts have surely was. */
+const WELL_SPELLED_FROM_POSTS = 10;
 const SPLIT_OR_JOINED = 0.95;
 const MIN_PART_LENGTH = 3;
 /** A clue that this many posts have is simply common. */
@@ -33,18 +35,19 @@ export function weighClues(scope: Scope, clues: Clue[], archivePosts: number): H
   return clues.map((clue, at) => {
     const { tokens } = clue;
     const exact = { tokens, similarity: 1, trust: 1, posts: countPosts(scope, tokens) };
+    const visiblePosts = clue.isContent ? countVisible(scope, tokens) : 0;
     const [word = ""] = tokens;
     const neighbours = { before: clues[at - 1], after: clues[at + 1] };
     const others =
       clue.isContent && !clue.isUnspaced
-        ? [...similarForms(scope, word, exact.posts > 0), ...respacedForms(scope, word, neighbours)]
+        ? [...similarForms(scope, word, visiblePosts), ...respacedForms(scope, word, neighbours)]
         : [];
     const forms = [exact, ...others].map(({ trust, ...form }) => ({
       ...form,
       // A rare variant of a common word must not outweigh the word itself.
       value: clue.weight * trust * form.similarity * rarity(Math.max(form.posts, exact.posts)),
     }));
-    return { ...clue, forms, importance: clue.isContent ? importanceOf(scope, clue) : 0 };
+    return { ...clue, forms, importance: clue.isContent ? importanceOf(clue, visiblePosts) : 0 };
   });
 }
 
@@ -56,13 +59,13 @@ export function anyForm(forms: Pick<Form, "tokens">[]): string {
 
 type Candidate = Omit<HeldForm, "value"> & { trust: number };
 
-function similarForms(scope: Scope, word: string, isHeld: boolean): Candidate[] {
-  return similarWords(scope, word)
+function similarForms(scope: Scope, word: string, visiblePosts: number): Candidate[] {
+  return similarWords(scope, word, { typos: visiblePosts < WELL_SPELLED_FROM_POSTS })
     .slice(0, MAX_SIMILAR_WORDS)
     .map(({ word: other, posts, similarity, kind }) => ({
       tokens: [other],
       similarity,
-      trust: isHeld && kind === "typo" ? TYPO_OF_HELD_WORD : 1,
+      trust: visiblePosts > 0 && kind === "typo" ? TYPO_OF_HELD_WORD : 1,
       posts,
     }));
 }
@@ -103,8 +106,8 @@ function countPosts(scope: Scope, tokens: string[]): number {
   );
 }
 
-/** Rare and long words say more. This decides what is marked weak, so it counts only visible posts. */
-function importanceOf(scope: Scope, clue: Clue): number {
+/** Up to a bound. What is found and what is marked weak follow from this, so it obeys the scope. */
+function countVisible(scope: Scope, tokens: string[]): number {
   const posts = prepare(
     scope,
     `SELECT count(*) FROM (
@@ -112,7 +115,12 @@ function importanceOf(scope: Scope, clue: Clue): number {
        WHERE ${visible(scope, "t")} LIMIT ${COMMON_FROM_POSTS})`,
   )
     .pluck()
-    .get(literal(...clue.tokens));
+    .get(literal(...tokens));
+  return Number(posts);
+}
+
+/** Rare and long words say more. */
+function importanceOf(clue: Clue, visiblePosts: number): number {
   const length = clue.isUnspaced ? 1 : Math.min((clue.tokens.join("").length + 2) / 8, 1);
-  return clue.weight * length * Math.log((8 * COMMON_FROM_POSTS) / (Number(posts) + 3));
+  return clue.weight * length * Math.log((8 * COMMON_FROM_POSTS) / (visiblePosts + 3));
 }
