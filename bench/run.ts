@@ -1,4 +1,4 @@
-// npm run bench -- [--sizes 10000,100000] [SUITE...]
+// npm run bench -- [--sizes 10000,100000] [--earlier PATH/dist/birdgate.js] [SUITE...]
 // npm run bench -- quality --sets FOLDER
 
 import { cpus } from "node:os";
@@ -8,6 +8,7 @@ import { bundle, root } from "../scripts/bundle.js";
 import { generateExport } from "./generate.ts";
 import type { Setting } from "./setting.ts";
 import { benchCli } from "./suites/cli.ts";
+import { benchEarlier } from "./suites/earlier.ts";
 import { benchImport } from "./suites/import.ts";
 import { benchQuality } from "./suites/quality.ts";
 import { benchSearch } from "./suites/search.ts";
@@ -20,11 +21,12 @@ const SUITES: Record<string, (setting: Setting) => Promise<void>> = {
   worst: benchWorst,
   cli: benchCli,
   worker: benchWorker,
+  earlier: benchEarlier,
 };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { sets: { type: "string" }, sizes: { type: "string", default: "10000,100000,1000000" } },
+  options: { earlier: { type: "string" }, sets: { type: "string" }, sizes: { type: "string", default: "10000,100000,1000000" } },
 });
 if (positionals.includes("quality")) {
   if (!values.sets || positionals.length > 1)
@@ -43,6 +45,10 @@ const suites = (positionals.length > 0 ? positionals : Object.keys(SUITES)).map(
   throw new Error(`There is no suite ${name}. There are ${Object.keys(SUITES).join(", ")}.`);
 });
 
+if (positionals.includes("earlier") && !values.earlier) {
+  throw new Error("The suite earlier needs --earlier, the path of that build's dist/birdgate.js.");
+}
+
 await bundle();
 console.error("Generating the exports that .cache/bench does not hold yet…");
 const setting: Setting = {
@@ -50,6 +56,7 @@ const setting: Setting = {
     .sort((a, b) => a - b)
     .map((size) => generateExport(join(root, ".cache", "bench"), size)),
   peer: process.env.BENCH_PEER_BIN || undefined,
+  earlier: values.earlier,
 };
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}`);

@@ -10,6 +10,8 @@ export interface Setting {
   datasets: Dataset[];
   /** birdclaw's executable, to measure beside ours. */
   peer: string | undefined;
+  /** The dist/birdgate.js of an earlier build, to race against. */
+  earlier: string | undefined;
 }
 
 /** A folder beside the export, for a database that is made from it. */

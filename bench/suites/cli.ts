@@ -4,7 +4,7 @@ import { wordOfRank } from "../random.ts";
 import { compare, heading, sizeName } from "../report.ts";
 import { importedHome, type Setting } from "../setting.ts";
 
-const COMMANDS = {
+export const COMMANDS = {
   "search tweets": ["search", "tweets", wordOfRank(100), "--json"],
   "db stats": ["db", "stats", "--json"],
   inbox: ["inbox", "--json"],

@@ -8,7 +8,7 @@ import { compare, heading, sizeName } from "../report.ts";
 import { importedHome, type Setting } from "../setting.ts";
 
 /** birdclaw refuses all of these on a large archive. */
-const BROAD = {
+export const BROAD = {
   "latest page": {},
   "one-day window": { since: "2019-06-01", until: "2019-06-02" },
   "commonest word": { query: wordOfRank(1) },
@@ -26,7 +26,7 @@ const DESCRIBED = {
 };
 
 /** Under birdclaw's limit of 1,000 matches at a million posts, so that it answers too. */
-const NARROW = {
+export const NARROW = {
   "rare word": { query: wordOfRank(5000) },
   "two words": { query: `${wordOfRank(100)} ${wordOfRank(150)}` },
   "liked, one word": { query: wordOfRank(2000), likedOnly: true },
