@@ -14,7 +14,13 @@ import {
 } from "./closed.ts";
 import { checkExpiry, type TokenStatus } from "./expiry.ts";
 import { type Finding, fail, pass, skip, type Verdict } from "./finding.ts";
-import { checkCloudflared, checkDatabase, checkOrigin, type ReadArchive } from "./local.ts";
+import {
+  checkCloudflared,
+  checkDatabase,
+  checkFormat,
+  checkOrigin,
+  type ReadArchive,
+} from "./local.ts";
 import { checkOAuthDiscovery } from "./oauth.ts";
 import { checkAiAgents, checkNoStream, checkToolCall } from "./open.ts";
 import type { Fetch } from "./probe.ts";
@@ -62,6 +68,7 @@ async function* walk(options: DoctorOptions): Steps {
   try {
     deployment = requireDeployment(rootDir);
   } catch (error) {
+    yield ["database", await checkFormat(options.readArchive)];
     // Missing, unfinished, damaged or too new: each message gives its own fix.
     const message = errorMessage(error);
     return yield ["deployment", { status: "fail", layer: "deployment", message }];

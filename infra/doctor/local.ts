@@ -1,6 +1,6 @@
 /** The layers on this machine. */
 import { z } from "zod";
-import { errorMessage } from "../../contract/errors.ts";
+import { errorCode, errorMessage } from "../../contract/errors.ts";
 import { parseJson } from "../../contract/json.ts";
 import { MCP_PATH } from "../../contract/mcp.ts";
 import { connectionAdvice, isConnected, requireCloudflared } from "../run/cloudflared.ts";
@@ -11,7 +11,7 @@ import { type Fetch, probe } from "./probe.ts";
 
 /** Opens the database as the origin does, and throws if it or the account cannot be read. */
 export type ReadArchive = (
-  accountId: string,
+  accountId: string | undefined,
 ) => Promise<{ handle: string; isDemo: boolean; posts: number }>;
 
 export async function checkDatabase(
@@ -26,9 +26,26 @@ export async function checkDatabase(
     if (posts > 0) return pass(layer, `@${handle} can be read (posts: ${posts}).`);
     return warn({ layer, message: `@${handle} has no posts.`, fix: "Import an archive, or sync." });
   } catch (error) {
+    if (errorCode(error) === "database_older") return olderFormat(error);
     const fix = `The database must hold the published account, ${deployment.account.id}. \`birdgate db check\` looks deeper.`;
     return fail({ layer, message: errorMessage(error), fix });
   }
+}
+
+/** An older format also stops `serve` and the plugin, which need no deployment. */
+export function checkFormat(read: ReadArchive): Promise<Verdict[]> {
+  return read(undefined).then(
+    () => [],
+    (error) => (errorCode(error) === "database_older" ? [olderFormat(error)] : []),
+  );
+}
+
+function olderFormat(error: unknown): Verdict {
+  return fail({
+    layer: "database",
+    message: errorMessage(error),
+    fix: "Run `birdgate db migrate`.",
+  });
 }
 
 /** Sends no credentials, since whatever holds the port may not be ours. */

@@ -1,7 +1,7 @@
 /** The child process behind `/api/birdclaw/*`. It only reads. */
 import { answerQueries } from "../queries/answer.ts";
 import { withScope } from "../queries/post-queries.ts";
-import { followDatabase } from "../store/db/open.ts";
+import { followDatabase } from "../store/db/follow.ts";
 import { read } from "../store/read/scope.ts";
 import { API_QUERIES } from "./queries.ts";
 

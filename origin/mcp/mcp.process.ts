@@ -2,7 +2,7 @@
 import { BirdgateError, errorCode } from "../../contract/errors.ts";
 import { answerQueries } from "../queries/answer.ts";
 import { POST_QUERIES, withScope } from "../queries/post-queries.ts";
-import { followDatabase } from "../store/db/open.ts";
+import { followDatabase } from "../store/db/follow.ts";
 import { read, type Scope } from "../store/read/scope.ts";
 
 const NOT_THIS_ACCOUNT =

@@ -166,6 +166,15 @@ test("keeps the accounts apart, and reports what belongs to none", async () => {
   ]);
 });
 
+test("gives an account only the people whom it has met", async () => {
+  const home = await importedFrom({
+    tweets: [row(day(1), "only the second's", BY_WREN)],
+    tweet_account_edges: [edge(day(1), "home", "xurl", "acct_second")],
+  });
+  const wrens = home.dump().contacts.filter(({ handle }) => handle === "wren");
+  expect(wrens).toMatchObject([{ account: 1002n, followers_count: 12n }]);
+});
+
 test("reads the oldest layout, where a tweet's own row says who holds it", async () => {
   const held = { account_id: "acct_primary", liked: 0, bookmarked: 0 };
   const home = await importedFrom({

@@ -24,7 +24,7 @@ describe("a post", () => {
     const text = "🎉🎉 &amp; https://t.co/abc, https://t.co/ab https://t.co/none";
     expect(await only(text, { links })).toMatchObject({
       text: "🎉🎉 & https://example.org, https://example.com/?a=$&amp;b https://t.co/none",
-      urls: ["https://example.com/?a=$&amp;b", "https://example.org"],
+      urls: ["https://example.org", "https://example.com/?a=$&amp;b"],
     });
   });
 

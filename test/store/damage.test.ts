@@ -1,19 +1,9 @@
-import {
-  closeSync,
-  cpSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-  writeSync,
-} from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { cliJson, runCli } from "../support/cli.ts";
-import { dumpDatabase, ownTable, runSql } from "../support/dump.ts";
+import { dumpDatabase, garblePage, ownTable, runSql } from "../support/dump.ts";
 import { exportFiles, folderOf, post } from "../support/exports.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { conversation, idAt, seedHome, tweet } from "../support/store.ts";
@@ -32,18 +22,8 @@ function tamper(home, sql) {
   return home;
 }
 
-/** Overwrites the start of the table's first page, as a bad sector would. */
 function garble(home, table) {
-  const database = new Sqlite(fileIn(home));
-  const page = database
-    .prepare("SELECT rootpage FROM sqlite_schema WHERE name = ?")
-    .pluck()
-    .get(ownTable(`own_${table}`));
-  const offset = (page - 1) * database.pragma("page_size", { simple: true });
-  database.close();
-  const file = openSync(fileIn(home), "r+");
-  writeSync(file, "garbage", offset);
-  closeSync(file);
+  garblePage(fileIn(home), ownTable(`own_${table}`));
   return home;
 }
 

@@ -1,3 +1,4 @@
+import { closeSync, openSync, writeSync } from "node:fs";
 import Sqlite from "better-sqlite3";
 
 const TABLES = {
@@ -26,6 +27,21 @@ export function dumpDatabase(path) {
 /** Changes the file as another program would. `own_` names the tables of the account 1001. */
 export function runSql(path, sql) {
   withSqlite(path, {}, (database) => database.unsafeMode(true).exec(ownTable(sql)));
+}
+
+/** Overwrites the start of the table's first page, as a bad sector would. */
+export function garblePage(path, table) {
+  const offset = withSqlite(path, {}, (database) =>
+    database
+      .prepare(
+        "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE name = ?",
+      )
+      .pluck()
+      .get(table),
+  );
+  const file = openSync(path, "r+");
+  writeSync(file, "garbage", Number(offset));
+  closeSync(file);
 }
 
 export const ownTable = (sql) => sql.replaceAll("own_", "acct_1001_");

@@ -23,6 +23,9 @@ interface Copy {
   accounts: Map<unknown, Account>;
   /** The one account for which birdclaw imports exports, and whose profile is `profile_me`. */
   me: Account | undefined;
+  /** Where each account met each person, by `meeting`. birdclaw has one list of people for all. */
+  metInPosts: Set<string>;
+  metInMessages: Set<string>;
 }
 
 /** Copies from birdclaw's database or its folder, by default the one beside ours. */
@@ -41,12 +44,20 @@ export async function importBirdclaw(
         const summary = from.summary();
         const observedAt = timeOf(summary.newest) ?? 0;
         const accounts = copyAccounts(from, intake, writer, observedAt);
-        const copy = { from, intake, accounts, me: accounts.get("acct_primary") };
-        copyProfiles(copy, writer, observedAt);
+        const me = accounts.get("acct_primary");
+        const copy: Copy = {
+          from,
+          intake,
+          accounts,
+          me,
+          metInPosts: new Set(),
+          metInMessages: new Set(),
+        };
         await copyTweets(copy, (done) =>
           onProgress?.({ file: "tweets", done: done / (countOf(summary.tweets) || 1) }),
         );
         copyMessages(copy);
+        copyProfiles(copy, writer, observedAt);
         return intake.report([...accounts.values()], file);
       }),
     );
@@ -70,17 +81,26 @@ function copyAccounts(from: BirdclawDatabase, intake: Intake, writer: Writer, ob
   return accounts;
 }
 
-function copyProfiles({ from, accounts, me }: Copy, writer: Writer, observedAt: number): void {
+function meeting(account: Account, userId: string | undefined): string {
+  return `${account.id} ${userId}`;
+}
+
+function copyProfiles(copy: Copy, writer: Writer, observedAt: number): void {
+  const { from, accounts, me, metInPosts, metInMessages } = copy;
   for (const row of from.profiles()) {
     const profile = readProfile(row, me?.userId, observedAt);
     if (!profile) continue;
-    for (const account of accounts.values())
-      writer.put(account, "sync", { kind: "profile", profile });
+    for (const account of accounts.values()) {
+      const key = meeting(account, profile.userId);
+      const isInPosts = profile.userId === account.userId || metInPosts.has(key);
+      if (!isInPosts && !metInMessages.has(key)) continue;
+      writer.put(account, "sync", { kind: "profile", profile, isFromMessages: !isInPosts });
+    }
   }
 }
 
 async function copyTweets(
-  { from, intake, accounts, me }: Copy,
+  { from, intake, accounts, me, metInPosts }: Copy,
   onCopied: (tweets: number) => void,
 ) {
   for (const row of me ? from.notes() : []) {
@@ -107,6 +127,8 @@ async function copyTweets(
       // `--restore` may remove only what is known to have come from an export.
       const to = { account, source: row.held_from === "archive" ? "export" : "sync" } as const;
       const isOwn = userIdOf(row.author_profile_id, me?.userId) === account.userId;
+      metInPosts.add(meeting(account, sighting.tweet.authorId));
+      metInPosts.add(meeting(account, sighting.tweet.replyToUserId));
       intake.people(to, sighting.people);
       intake.tweet(to, sighting.tweet, collectionOf(row, isOwn));
     } else if (isNewTweet) {
@@ -118,11 +140,12 @@ async function copyTweets(
 }
 
 /** birdclaw does not record where a message came from, so each counts as synced. */
-function copyMessages({ from, intake, accounts }: Copy): void {
+function copyMessages({ from, intake, accounts, metInMessages }: Copy): void {
   for (const row of from.messages()) {
     const account = accounts.get(row.account_id);
     const read = account && readMessageRow(row, account.userId);
     if (account && read) {
+      for (const id of read.conversation.participantIds) metInMessages.add(meeting(account, id));
       intake.conversation({ account, source: "sync" }, read.conversation);
       intake.message({ account, source: "sync" }, read.message);
     } else {

@@ -1,4 +1,4 @@
-import { readFormat } from "./format.ts";
+import { readFormat, requireCurrentFormat } from "./format.ts";
 import { migrate } from "./migrate.ts";
 import { type Store, withStore } from "./open.ts";
 
@@ -6,6 +6,8 @@ import { type Store, withStore } from "./open.ts";
 export function withStoreOrNew<T>(path: string, use: (store: Store) => T | Promise<T>): Promise<T> {
   return withStore(path, "create", (store) => {
     if (readFormat(store) === 0) migrate(store);
+    // Before `use` asks X anything, which costs money.
+    requireCurrentFormat(store);
     return use(store);
   });
 }

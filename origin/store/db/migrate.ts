@@ -1,5 +1,7 @@
 import { rmSync } from "node:fs";
+import { errorCode } from "../../../contract/errors.ts";
 import { rebuildIndexes } from "../index/rebuild.ts";
+import { forgetBrokenIndex } from "./broken-index.ts";
 import { connect, connectionOf, type Store } from "./connection.ts";
 import { APPLICATION_ID, CURRENT_FORMAT, readFormat } from "./format.ts";
 import { backUp, checkpointIfRoom } from "./maintenance.ts";
@@ -30,6 +32,20 @@ export interface Migrated {
 
 /** Brings the file to the newest format, all or nothing, after backing up what it holds. */
 export function migrate(store: Store, onProgress: (step: string) => void = () => {}): Migrated {
+  try {
+    return migrateSoundFile(store, onProgress);
+  } catch (error) {
+    if (!errorCode(error)?.startsWith("SQLITE_CORRUPT")) throw error;
+  }
+  onProgress("The file is damaged. Checking whether only its search index is");
+  forgetBrokenIndex(store);
+  const migrated = migrateSoundFile(store, onProgress);
+  // Gives back the pages of the index that was forgotten.
+  connectionOf(store).exec("VACUUM");
+  return migrated;
+}
+
+function migrateSoundFile(store: Store, onProgress: (step: string) => void): Migrated {
   const connection = connectionOf(store);
   const result: Migrated = {
     from: readFormat(store),

@@ -15,6 +15,7 @@ export type { Store };
 export type Mode = "read" | "write" | "create";
 
 const WRITER_CACHE_KIB = 32 * 1024;
+const LOG_WAIT_MS = 250;
 
 /** Opens any format that is ours. It never migrates: each read and write checks the format itself. */
 export function openStore(path: string, mode: Mode): Store {
@@ -47,26 +48,22 @@ export async function withStore<T>(
   } catch (error) {
     throw explainFailure(error, path);
   } finally {
+    if (mode !== "read") emptyLog(store);
     store.close();
   }
 }
 
 /**
- * For a process that outlives its reads: gives a read-only store on whatever file is at the path
- * now. SQLite by itself would go on serving a file that was moved away or copied over.
+ * Closing does this only when no server has the file open. A log that stayed would be replayed into
+ * whatever file is put in the database's place.
  */
-export function followDatabase(path: string): () => Store {
-  let opened: { store: Store; version: string } | undefined;
-  return () => {
-    const file = statSync(path, { throwIfNoEntry: false });
-    const version = [file?.dev, file?.ino, file?.size, file?.ctimeMs].join();
-    if (opened?.version !== version) {
-      opened?.store.close();
-      opened = undefined;
-      opened = { store: openStore(path, "read"), version };
-    }
-    return opened.store;
-  };
+function emptyLog(store: Store): void {
+  try {
+    connectionOf(store).pragma(`busy_timeout = ${LOG_WAIT_MS}`);
+    connectionOf(store).pragma("wal_checkpoint(TRUNCATE)");
+  } catch {
+    // What was committed is safe in the log, and the next writer tries again.
+  }
 }
 
 export function needsMigration(path: string): boolean {

@@ -5,12 +5,11 @@ import { best, known } from "./merge.ts";
 /** Least informative first. The oldest exports call a video's thumbnail an image. */
 const MEDIA_TYPES: Media["type"][] = ["unknown", "image", "video", "gif"];
 
-/** Where two lists disagree: in the order of the text, and then any that the text lacks. */
-export function mergeUrls(first: string[], second: string[], text: string): string[] {
-  if (first.length === 0) return second;
-  if (second.length === 0 || first.join(" ") === second.join(" ")) return first;
+/** In the order of the text, and then any that the text lacks, whichever copy came first. */
+export function distinctUrls(urls: string[], text: string): string[] {
+  if (urls.length < 2) return urls;
   const spellings = new Map<string, string>();
-  for (const url of [...first, ...second]) {
+  for (const url of urls) {
     const address = url.replace(/^https?:\/\//, "").replace(/^twitter\.com\//, "x.com/");
     spellings.set(address, known(url, spellings.get(address) ?? url));
   }

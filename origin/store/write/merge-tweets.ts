@@ -2,7 +2,7 @@ import type { Media } from "../../../contract/tweets.ts";
 import { FIDELITIES } from "../../records/records.ts";
 import { listIn, type TweetRow } from "../db/rows.ts";
 import { best, dateKeys, type Key, known } from "./merge.ts";
-import { mergeMedia, mergeUrls } from "./merge-attachments.ts";
+import { distinctUrls, mergeMedia } from "./merge-attachments.ts";
 import { toListColumn } from "./to-row.ts";
 
 const STANDARD = BigInt(FIDELITIES.indexOf("standard"));
@@ -40,7 +40,7 @@ export function mergeTweets(a: TweetRow, b: TweetRow): TweetRow {
     fidelity,
     text_at,
     text,
-    urls: toListColumn(mergeUrls(listIn(a.urls), listIn(b.urls), text)),
+    urls: toListColumn(distinctUrls([...listIn<string>(a.urls), ...listIn<string>(b.urls)], text)),
     media: toListColumn(mergeMedia(listIn<Media>(a.media), listIn<Media>(b.media))),
   };
 }

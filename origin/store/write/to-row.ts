@@ -12,7 +12,7 @@ import {
 } from "../../records/records.ts";
 import type { ConversationRow, MessageRow, ProfileRow, Provenance, TweetRow } from "../db/rows.ts";
 import { bitsOf } from "../db/views.ts";
-import { mergeMedia } from "./merge-attachments.ts";
+import { distinctUrls, mergeMedia } from "./merge-attachments.ts";
 
 /** The end of the year 9999, past which a date has no ISO form of the usual length. */
 const MAX_DATE_MS = 253_402_300_799_999;
@@ -49,8 +49,8 @@ export function toTweetRow(
     fidelity: BigInt(FIDELITIES.indexOf(record.fidelity)),
     text_at: seenAt,
     text: record.text,
-    urls: toListColumn([...new Set(record.urls)]),
-    // In the form that merging gives, so that a second copy of the same changes nothing.
+    // Both in the form that merging gives, so that a second copy of the same changes nothing.
+    urls: toListColumn(distinctUrls(record.urls ?? [], record.text)),
     media: record.media?.length ? toListColumn(mergeMedia(record.media, [])) : null,
   };
 }

@@ -9,6 +9,10 @@ import { mergeTweets } from "./merge-tweets.ts";
 import { MergingTable, type Outcome } from "./merging-table.ts";
 import { toTweetRow } from "./to-row.ts";
 
+const peopleIn = (condition: string): string =>
+  `SELECT author_id FROM own_tweets WHERE ${condition}
+   UNION SELECT reply_to_user_id FROM own_tweets WHERE ${condition}`;
+
 /**
  * Writes one account's posts inside one transaction. A post that changes leaves the index and the
  * tallies at once and is listed as stale; `finish` puts all of those back, in one pass.
@@ -39,7 +43,10 @@ export class TweetWriter {
     return stored && heldBits(stored) & heldBits(row) ? outcome : "added";
   }
 
-  /** Forgets what only exports gave these collections, and each post that is then in none. */
+  /**
+   * Forgets what only exports gave these collections, each post that is then in none, and what
+   * agents knew of the people whom only those posts named.
+   */
   clearExported(collections: readonly Collection[]): void {
     const bits = bitsOf(collections);
     const leaving = `SELECT id FROM own_tweets WHERE from_export & ~from_sync & ${bits}`;
@@ -47,6 +54,10 @@ export class TweetWriter {
     execute(
       this.#tables,
       `UPDATE own_tweets SET from_export = from_export & ~${bits} WHERE from_export & ${bits};
+       DELETE FROM own_profiles WHERE user_id IN (
+         ${peopleIn("NOT (from_export | from_sync)")}
+         EXCEPT SELECT * FROM (${peopleIn("from_export | from_sync")})
+         EXCEPT SELECT user_id FROM accounts WHERE 'acct_' || user_id = '${this.#tables.account.id}');
        DELETE FROM own_tweets AS t WHERE NOT (from_export | from_sync) AND NOT EXISTS (
          SELECT 1 FROM own_tweets WHERE id = t.superseded_by AND from_export | from_sync)`,
     );

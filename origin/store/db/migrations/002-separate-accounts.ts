@@ -108,6 +108,8 @@ CREATE TABLE own_inbox_scores (
 ) STRICT, WITHOUT ROWID;
 `;
 
+export const FORMAT_1_DERIVED_TABLES = ["tweet_index", "dm_index", "tallies"];
+
 /** Children before their parents, as the foreign keys require. */
 const FORMAT_1_TABLES = [
   "holdings",
@@ -168,13 +170,16 @@ const COPIES = [
      SELECT user_id FROM accounts WHERE key = :key
      UNION SELECT author_id FROM own_tweets UNION SELECT reply_to_user_id FROM own_tweets
      UNION SELECT user_id FROM own_dm_participants UNION SELECT sender_id FROM own_dm_messages)`,
-  "INSERT INTO own_profiles SELECT * FROM own_contacts",
+  // Anyone else may have been met in messages alone.
+  `INSERT INTO own_profiles SELECT * FROM own_contacts WHERE user_id IN (
+     SELECT user_id FROM accounts WHERE key = :key
+     UNION SELECT author_id FROM own_tweets UNION SELECT reply_to_user_id FROM own_tweets)`,
 ];
 
 export function separateAccounts(store: Store, listener: MigrationListener): void {
   const connection = connectionOf(store);
   // First, so that the copies can use their pages.
-  for (const table of ["tweet_index", "dm_index", "tallies"]) dropDerivedTable(store, table);
+  for (const table of FORMAT_1_DERIVED_TABLES) dropDerivedTable(store, table);
   for (const index of ["holdings_by_collection", "tweets_by_parent", "tweets_by_addressee"]) {
     connection.exec(`DROP INDEX ${index}`);
   }
@@ -209,12 +214,14 @@ function warnOfMergedPosts(store: Store, { onWarning }: MigrationListener): void
     .prepare<[], { handle: string; posts: bigint }>(`
       SELECT handle, count(DISTINCT tweet_id) AS posts
       FROM holdings mine JOIN accounts ON key = account JOIN profiles USING (user_id)
-      WHERE EXISTS (SELECT 1 FROM holdings WHERE tweet_id = mine.tweet_id AND account <> mine.account)
+        JOIN tweets ON id = mine.tweet_id
+      WHERE EXISTS (
+        SELECT 1 FROM holdings WHERE tweet_id IN (id, superseded_by) AND account <> mine.account)
       GROUP BY account`)
     .all();
   for (const { handle, posts } of merged) {
     onWarning(
-      `@${handle} holds ${posts} ${posts === 1n ? "post" : "posts"} that another account holds too. The old format had merged the two copies, so @${handle} may show text or names that only the other could see. To separate them, give all of @${handle}'s exports to \`birdgate import archive --restore\`. A post that sync also fetched keeps the merged copy.`,
+      `@${handle} holds ${posts} ${posts === 1n ? "post" : "posts"} that another account holds too. The old format had merged the two copies, so @${handle} may show text or names that only the other could see. To separate them, give all of @${handle}'s exports to \`birdgate import archive --restore\`. That replaces its own posts, likes and bookmarks; any other post, or one that sync also fetched, keeps the merged copy.`,
     );
   }
 }

@@ -1,0 +1,46 @@
+import { statSync } from "node:fs";
+import { openStore, type Store } from "./open.ts";
+
+const WATCH_MS = 200;
+/** Long enough for every other follower to have noticed a change and let go. */
+const SETTLE_MS = 1000;
+
+/**
+ * For a process that outlives its reads: gives a read-only store on whatever file is at the path
+ * now, to be used at once. SQLite by itself would go on serving a file that was moved away or
+ * copied over.
+ *
+ * The `-shm` file describes the old database for as long as any process has it open, and makes the
+ * new one look corrupt. So an idle follower lets go too, and none holds on to a file that is new.
+ */
+export function followDatabase(path: string): () => Store {
+  let opened: { store: Store; version: string } | undefined;
+
+  function release(): void {
+    opened?.store.close();
+    opened = undefined;
+  }
+
+  function releaseIfChanged(): { version: string; changedAt: number } {
+    const file = statSync(path, { throwIfNoEntry: false });
+    const version = [file?.dev, file?.ino, file?.size, file?.ctimeMs].join();
+    if (opened?.version !== version) release();
+    return { version, changedAt: file?.ctimeMs ?? 0 };
+  }
+
+  setInterval(() => {
+    try {
+      if (opened) releaseIfChanged();
+    } catch {
+      // The next read meets the same failure, and has somebody to tell.
+      release();
+    }
+  }, WATCH_MS).unref();
+
+  return () => {
+    const { version, changedAt } = releaseIfChanged();
+    opened ??= { store: openStore(path, "read"), version };
+    if (Math.abs(Date.now() - changedAt) < SETTLE_MS) setImmediate(release);
+    return opened.store;
+  };
+}

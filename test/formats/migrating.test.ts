@@ -1,0 +1,102 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { importArchives } from "../../origin/archive/import.ts";
+import { homeAt } from "../../origin/home.ts";
+import { migrate } from "../../origin/store/db/migrate.ts";
+import { withStore } from "../../origin/store/db/open.ts";
+import { check } from "../../origin/store/index/check.ts";
+import { day } from "../archive/harness.ts";
+import { runCli } from "../support/cli.ts";
+import { dumpDatabase, garblePage, runSql } from "../support/dump.ts";
+import { exportFiles, folderOf, like, post } from "../support/exports.ts";
+import { readerOf } from "../support/store.ts";
+import { fileIn, format1Home, formatOf } from "./support.ts";
+
+const migrated = (home) => withStore(fileIn(home), "write", (store) => migrate(store));
+const search = (home, account, query) =>
+  withStore(
+    fileIn(home),
+    "read",
+    (store) => readerOf(store, account).search({ resource: "all", query, limit: 100 }).items,
+  );
+
+test.each(["search tweets cafe", "db stats", "inbox"])("`%s` migrates by itself", async (line) => {
+  const home = format1Home();
+  const { code, stdout, stderr } = await runCli(home, [...line.split(" "), "--json"]);
+  expect(code).toBe(0);
+  expect(JSON.parse(stdout)).toBeTypeOf("object");
+  expect(stderr).toMatch(/Backing up[\s\S]*Migrated from format 1 to 2/);
+  expect(formatOf(home)).toBe(2);
+});
+
+test("posts that two accounts shared are counted, and the advice separates them", async () => {
+  const [withheld, reposted, edited, lastVersion] = [1, 2, 3, 4].map(day);
+  const home = format1Home(`
+    INSERT INTO profiles VALUES (3003, 'wren', 'A name for friends', NULL, 7, 4e12);
+    INSERT INTO tweets (id, is_deleted, is_repost, fidelity, observed_at, author_id, superseded_by, text)
+    VALUES (${withheld}, 0, 0, 2, 1, 1002, NULL, 'locked quince'),
+      (${reposted}, 0, 1, 2, 1, 3003, NULL, 'shared, with a locked ending'),
+      (${edited}, 0, 0, 1, 1, NULL, ${lastVersion}, 'shared frist'),
+      (${lastVersion}, 0, 0, 2, 1, 1002, NULL, 'locked first');
+    INSERT INTO holdings VALUES (${withheld}, 1, 'likes', 1, 0), (${withheld}, 2, 'authored', 1, 0),
+      (${reposted}, 1, 'authored', 1, 0), (${reposted}, 2, 'likes', 1, 0),
+      (${edited}, 1, 'likes', 1, 0), (${lastVersion}, 2, 'authored', 1, 0)`);
+  const { warnings } = await migrated(home);
+  expect(warnings).toEqual([
+    expect.stringMatching(/holds 3 posts .*import archive --restore/),
+    expect.stringMatching(/holds 2 posts/),
+  ]);
+  expect(await search(home, "acct_1001", "locked")).toHaveLength(2);
+
+  const own = exportFiles({
+    tweets: [post(reposted, "RT @wren: shared…", { mentions: { wren: "3003" } })],
+    like: [like(withheld, undefined), like(edited, "shared frist")],
+  });
+  await importArchives(homeAt(home), [folderOf(own)], { restore: true });
+  expect(await search(home, "acct_1001", "locked")).toEqual([]);
+  expect(await search(home, "acct_1001", "shared")).toMatchObject([
+    { id: edited },
+    { id: reposted, author: { displayName: "The wren", followersCount: null } },
+  ]);
+  expect(await search(home, "acct_1002", "locked")).toHaveLength(3);
+});
+
+test("accounts that shared nothing get no warning", async () => {
+  expect(await migrated(format1Home())).toMatchObject({ from: 1, warnings: [] });
+});
+
+test("a person whom only messages name is kept from agents", async () => {
+  const home = format1Home(`
+    INSERT INTO profiles VALUES (3003, 'wren', NULL, NULL, NULL, 1);
+    INSERT INTO dm_participants SELECT account, id, 3003 FROM dm_conversations`);
+  await migrated(home);
+  const { profiles, contacts } = dumpDatabase(fileIn(home));
+  expect(contacts.map(({ handle }) => handle)).toContain("wren");
+  expect(profiles.map(({ handle }) => handle)).not.toContain("wren");
+});
+
+describe("a damaged file", () => {
+  test.each([
+    ...["tweet_index_data", "tweet_index_config", "dm_index_idx", "tallies"].map((table) => [
+      `a broken page of ${table}`,
+      (file) => garblePage(file, table),
+    ]),
+    ["lost settings", (file) => runSql(file, "DELETE FROM tweet_index_config")],
+    ["garbled segments", (file) => runSql(file, "UPDATE tweet_index_data SET block = x'ffffff'")],
+  ])("migrates whole with %s", async (_, damage) => {
+    const [sound, home] = [format1Home(), format1Home()];
+    damage(fileIn(home));
+    await migrated(sound);
+    expect(await migrated(home)).toMatchObject({ from: 1, backup: expect.any(String) });
+    expect(dumpDatabase(fileIn(home))).toEqual(dumpDatabase(fileIn(sound)));
+    expect(await withStore(fileIn(home), "read", check)).toEqual([]);
+  });
+
+  test("is refused by name, and left untouched, when its posts are damaged", async () => {
+    const home = format1Home("PRAGMA journal_mode = WAL");
+    garblePage(fileIn(home), "tweets");
+    const before = readFileSync(fileIn(home));
+    await expect(migrated(home)).rejects.toThrow(/corrupt \(in tweets\).*Restore a backup/);
+    expect(readFileSync(fileIn(home)).equals(before)).toBe(true);
+  });
+});
