@@ -26,7 +26,11 @@ const SUITES: Record<string, (setting: Setting) => Promise<void>> = {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { earlier: { type: "string" }, sets: { type: "string" }, sizes: { type: "string", default: "10000,100000,1000000" } },
+  options: {
+    earlier: { type: "string" },
+    sets: { type: "string" },
+    sizes: { type: "string", default: "10000,100000,1000000" },
+  },
 });
 if (positionals.includes("quality")) {
   if (!values.sets || positionals.length > 1)
