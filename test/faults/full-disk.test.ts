@@ -1,13 +1,13 @@
 // A limit on file size stands in for a full disk: the write fails alike, and it needs no mount.
 import { execFile } from "node:child_process";
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual, promisify } from "node:util";
 import { expect, test } from "vitest";
 import { BIN, cliJson } from "../support/cli.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { createX } from "../support/x/stand-in.ts";
-import { contentsOf, copyOf, earlierHome, largeExport } from "./support.ts";
+import { contentsOf, copyOf, earlierHome, largeExport, largeFormat1Home } from "./support.ts";
 
 function withRoom(home, kib, command, env = {}) {
   const shell = `ulimit -f ${kib * 2} && exec "$@"`; // In blocks of 512 bytes.
@@ -76,16 +76,23 @@ test("a sync keeps the pages that fitted, and the next one fetches the rest", as
   expect(await mentions()).toBe(200);
 });
 
-test("a backup or a migration leaves the database as it was, and no half of a copy", async () => {
+test("a backup leaves no half of a copy", async () => {
   const [home, elsewhere] = [await earlierHome(), scratchFolder()];
   await cliJson(home, IMPORT);
-  const before = contentsOf(home);
 
   expect(await overflow(home, 200, [BIN, "db", "backup", join(elsewhere, "copy")])).toMatch(ADVICE);
   expect(readdirSync(elsewhere)).toEqual([]);
+});
 
-  const migration = [join(import.meta.dirname, "migrate-onward.ts"), join(home, "birdgate.sqlite")];
-  expect(await overflow(home, 200, migration)).toMatch(/SQLITE_(IOERR|FULL)/);
+test("a migration leaves the old format as it was, and no backup", async () => {
+  const home = largeFormat1Home();
+  const file = join(home, "birdgate.sqlite");
+  const before = readFileSync(file);
+
+  // Room for the backup, but not for the new tables.
+  const failed = withRoom(home, Math.ceil(before.length / 1024), [BIN, "db", "migrate"]);
+  await expect(failed).rejects.toMatchObject({ stderr: expect.stringMatching(ADVICE) });
   expect(readdirSync(join(home, "birdgate-backups"))).toEqual([]);
-  expect(isDeepStrictEqual(contentsOf(home), before)).toBe(true);
+  expect(readFileSync(file).equals(before)).toBe(true);
+  expect(await cliJson(home, ["db", "migrate"])).toMatchObject({ from: 1 });
 });
