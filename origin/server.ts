@@ -5,8 +5,8 @@ import type { Home } from "./home.ts";
 import { type FetchHandler, listen } from "./http/listen.ts";
 import { isLoopbackHostname } from "./http/loopback.ts";
 import { failureFacts, type RequestFacts, type Route, requestLine } from "./http/request-log.ts";
-import { createMcpApp } from "./mcp/app.ts";
 import { openArchive } from "./mcp/archive.ts";
+import { createMcpApp } from "./mcp/http/app.ts";
 import type { McpSettings } from "./mcp/settings.ts";
 
 export interface OriginOptions {

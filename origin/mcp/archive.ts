@@ -4,7 +4,7 @@ import { type QueryPool, startQueryPool } from "../queries/pool.ts";
 import type { PostQueries } from "../queries/post-queries.ts";
 import { type Account, findAccount } from "../store/db/accounts.ts";
 import { type Store, withStore } from "../store/db/open.ts";
-import type { ResultAccount } from "./schemas.ts";
+import type { ResultAccount } from "./tools/items.ts";
 
 /** An answer, with the account as it stood in the same transaction. */
 export interface Published<Value> {

@@ -9,13 +9,17 @@ import {
 } from "../../contract/mcp.ts";
 import { isLoopbackAddress, isLoopbackHostname } from "../http/loopback.ts";
 
-export interface McpSettings {
-  token: string;
-  /** Port 0 stands for the port that the origin is given. */
-  publicUrl: URL;
+/** What the tools need to know, over HTTP or stdio. */
+export interface ToolSettings {
   /** An id or handle. Without it, the default account. */
   account?: string;
   strictLimits: boolean;
+}
+
+export interface McpSettings extends ToolSettings {
+  token: string;
+  /** Port 0 stands for the port that the origin is given. */
+  publicUrl: URL;
   rate: RateSettings;
   access?: AccessSettings;
 }
@@ -48,10 +52,7 @@ interface Setting {
 
 export function readMcpSettings(env: NodeJS.ProcessEnv): McpConfiguration {
   const problems: string[] = [];
-  const setting = (name: string): Setting => ({
-    value: env[name]?.trim() || undefined,
-    reject: (reason) => void problems.push(`${name} ${reason}`),
-  });
+  const setting = settingsIn(env, problems);
   if (!setting(MCP_ENV.token).value && !setting(MCP_ENV.publicUrl).value) {
     return { state: "disabled" };
   }
@@ -59,8 +60,7 @@ export function readMcpSettings(env: NodeJS.ProcessEnv): McpConfiguration {
   const token = readToken(setting(MCP_ENV.token), setting("BIRDCLAW_WEB_TOKEN").value);
   const publicUrl = readPublicUrl(setting(MCP_ENV.publicUrl));
   const optional = {
-    account: setting(MCP_ENV.account).value,
-    strictLimits: readSwitch(setting(MCP_ENV.strictLimits)) ?? false,
+    ...readToolSettings(setting),
     rate: {
       burst: readCount(setting(MCP_ENV.rateBurst)) ?? RATE_BURST,
       perSecond: readRate(setting(MCP_ENV.ratePerSecond)) ?? RATE_PER_SECOND,
@@ -80,10 +80,34 @@ export function readMcpSettings(env: NodeJS.ProcessEnv): McpConfiguration {
 /** The settings, or undefined when MCP is disabled. Throws when any is invalid. */
 export function requireMcpSettings(env: NodeJS.ProcessEnv): McpSettings | undefined {
   const configuration = readMcpSettings(env);
-  if (configuration.state === "invalid") {
-    throw new BirdgateError("invalid_mcp_settings", configuration.problems.join("\n"));
-  }
+  if (configuration.state === "invalid") throw invalidSettings(configuration.problems);
   return configuration.state === "enabled" ? configuration.settings : undefined;
+}
+
+/** For stdio, which needs no token or URL. Throws when any setting is invalid. */
+export function requireToolSettings(env: NodeJS.ProcessEnv): ToolSettings {
+  const problems: string[] = [];
+  const settings = readToolSettings(settingsIn(env, problems));
+  if (problems.length > 0) throw invalidSettings(problems);
+  return settings;
+}
+
+function invalidSettings(problems: string[]): BirdgateError {
+  return new BirdgateError("invalid_mcp_settings", problems.join("\n"));
+}
+
+function settingsIn(env: NodeJS.ProcessEnv, problems: string[]): (name: string) => Setting {
+  return (name) => ({
+    value: env[name]?.trim() || undefined,
+    reject: (reason) => void problems.push(`${name} ${reason}`),
+  });
+}
+
+function readToolSettings(setting: (name: string) => Setting): ToolSettings {
+  return {
+    account: setting(MCP_ENV.account).value,
+    strictLimits: readSwitch(setting(MCP_ENV.strictLimits)) ?? false,
+  };
 }
 
 function readToken({ value, reject }: Setting, webToken: string | undefined): string | undefined {

@@ -1,7 +1,7 @@
 /** Limits on time and traffic. Only authenticated callers are counted, so strangers use none up. */
-import { MAX_CONCURRENT_REQUESTS, RPC_ERROR } from "../../contract/mcp.ts";
+import { MAX_CONCURRENT_REQUESTS, RPC_ERROR } from "../../../contract/mcp.ts";
+import type { RateSettings } from "../settings.ts";
 import { type Guard, refuse } from "./guard.ts";
-import type { RateSettings } from "./settings.ts";
 
 export function deadline(limitMs: number): Guard {
   return async function deadline(c, next) {

@@ -1,14 +1,14 @@
 import { Hono } from "hono";
-import { REQUEST_DEADLINE_MS } from "../../contract/mcp.ts";
-import type { Archive } from "./archive.ts";
+import { REQUEST_DEADLINE_MS } from "../../../contract/mcp.ts";
+import type { Archive } from "../archive.ts";
+import { createServerFactory } from "../server.ts";
+import type { McpSettings } from "../settings.ts";
 import { authenticate } from "./authenticate.ts";
 import { jsonPostOnly, singleMessage } from "./body.ts";
 import { exactOrigin, exactUrl, loopbackPeer } from "./boundary.ts";
 import type { McpEnv } from "./guard.ts";
 import { concurrencyLimit, deadline, rateLimit } from "./limits.ts";
 import { serveProtocol } from "./protocol.ts";
-import type { McpSettings } from "./settings.ts";
-import { createTools } from "./tools.ts";
 
 /** The checks on `/mcp`, in order. The first that fails answers. */
 export function createMcpApp(settings: McpSettings, archive: Archive) {
@@ -23,7 +23,7 @@ export function createMcpApp(settings: McpSettings, archive: Archive) {
       .use(rateLimit(settings.rate))
       .use(jsonPostOnly())
       .use(singleMessage())
-      .all("*", serveProtocol(createTools(archive, settings)))
+      .all("*", serveProtocol(createServerFactory(archive, settings)))
       // Hono would print the error. The server logs its code alone.
       .onError((error) => {
         throw error;

@@ -1,10 +1,14 @@
 import type { Context } from "hono";
-import { type AccessIdentity, createAccessVerifier, identityKey } from "../../contract/access.ts";
-import { ASSERTION_HEADER, MCP_ENV } from "../../contract/mcp.ts";
-import { isSecret } from "../../system/secret.ts";
-import { failureFacts } from "../http/request-log.ts";
+import {
+  type AccessIdentity,
+  createAccessVerifier,
+  identityKey,
+} from "../../../contract/access.ts";
+import { ASSERTION_HEADER, MCP_ENV } from "../../../contract/mcp.ts";
+import { isSecret } from "../../../system/secret.ts";
+import { failureFacts } from "../../http/request-log.ts";
+import type { AccessSettings } from "../settings.ts";
 import { type Guard, type McpEnv, refuse } from "./guard.ts";
-import type { AccessSettings } from "./settings.ts";
 
 /** Enough of a Client ID to tell clients apart in the log. The whole is half of a credential. */
 const LOGGED_CLIENT_ID_CHARACTERS = 8;

@@ -5,8 +5,8 @@ import {
   type OriginRefusal,
   type RefusalOptions,
   refusal,
-} from "../../contract/mcp.ts";
-import type { RequestFacts } from "../http/request-log.ts";
+} from "../../../contract/mcp.ts";
+import type { RequestFacts } from "../../http/request-log.ts";
 
 export interface McpEnv {
   Bindings: HttpBindings & { facts: RequestFacts };

@@ -1,11 +1,11 @@
-import { BirdgateError } from "../../contract/errors.ts";
+import { BirdgateError } from "../../../contract/errors.ts";
 import {
   STRICT_MAX_GLOBAL_MATCHES,
   STRICT_MAX_LISTED_ROWS,
   STRICT_MAX_SCOPED_MATCHES,
-} from "../../contract/mcp.ts";
-import type { SearchRequest } from "../../contract/tweets.ts";
-import type { Archive } from "./archive.ts";
+} from "../../../contract/mcp.ts";
+import type { SearchRequest } from "../../../contract/tweets.ts";
+import type { Archive } from "../archive.ts";
 
 /** birdclaw's three refusals. The query deadline makes them needless, so they are opt-in. */
 export async function refuseBroadSearch(archive: Archive, request: SearchRequest): Promise<void> {

@@ -3,19 +3,11 @@ import {
   createMcpHandler,
   isLegacyRequest,
   METHOD_NOT_FOUND,
-  ProtocolError,
-  ProtocolErrorCode,
-  Server,
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import type { Handler } from "hono";
-import { VERSION } from "../../contract/version.ts";
-import { failureFacts, type RequestFacts } from "../http/request-log.ts";
+import type { ServerFactory } from "../server.ts";
 import type { McpEnv } from "./guard.ts";
-import { toolFailure, UNTRUSTED_NOTICE } from "./results.ts";
-import type { McpTool } from "./tools.ts";
-
-const INSTRUCTIONS = `Read-only search of one person's X (Twitter) history, from a database on their machine. Nothing is fetched from X, and direct messages are out of reach. ${UNTRUSTED_NOTICE}`;
 
 /** Any other method is the client's own text, and is not logged. */
 const LOGGED_METHODS = [
@@ -27,34 +19,7 @@ const LOGGED_METHODS = [
   "tools/list",
 ];
 
-export function serveProtocol(tools: McpTool[]): Handler<McpEnv> {
-  const listing = { tools: tools.map((tool) => tool.definition) };
-  const known = new Intl.ListFormat("en").format(listing.tools.map((tool) => tool.name));
-
-  // The low-level server, since one is made for each request and this one compiles no schemas.
-  function createServer(facts: RequestFacts): Server {
-    const server = new Server(
-      { name: "birdgate", version: VERSION },
-      { capabilities: { tools: { listChanged: false } }, instructions: INSTRUCTIONS },
-    );
-    server.setRequestHandler("tools/list", () => listing);
-    server.setRequestHandler("tools/call", async ({ params }) => {
-      const tool = tools.find(({ definition }) => definition.name === params.name);
-      if (!tool) {
-        facts.reason = "unknown_tool";
-        throw new ProtocolError(ProtocolErrorCode.InvalidParams, `The only tools are ${known}.`);
-      }
-      facts.tool = tool.definition.name;
-      try {
-        return await tool.call(params.arguments ?? {});
-      } catch (error) {
-        Object.assign(facts, failureFacts(error));
-        return toolFailure(error);
-      }
-    });
-    return server;
-  }
-
+export function serveProtocol(createServer: ServerFactory): Handler<McpEnv> {
   return async (c) => {
     const { message } = c.var;
     const { facts } = c.env;

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { finished } from "node:stream";
-import { isFields } from "../../contract/json.ts";
-import { MAX_BODY_BYTES, RPC_ERROR } from "../../contract/mcp.ts";
+import { isFields } from "../../../contract/json.ts";
+import { MAX_BODY_BYTES, RPC_ERROR } from "../../../contract/mcp.ts";
 import { type Guard, refuse } from "./guard.ts";
 
 export function jsonPostOnly(): Guard {

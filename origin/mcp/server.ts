@@ -1,0 +1,89 @@
+/** The MCP server, whatever carries its messages. Every tool call passes through `callTool`. */
+import {
+  type CallToolResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from "@modelcontextprotocol/server";
+import { BirdgateError } from "../../contract/errors.ts";
+import { MAX_PAGE_CHARACTERS, MAX_RESULT_BYTES } from "../../contract/mcp.ts";
+import { VERSION } from "../../contract/version.ts";
+import { failureFacts, type RequestFacts } from "../http/request-log.ts";
+import type { Archive } from "./archive.ts";
+import type { ToolSettings } from "./settings.ts";
+import type { Answer } from "./tools/define.ts";
+import { getTweetThread } from "./tools/get-tweet-thread.ts";
+import { UNTRUSTED_NOTICE } from "./tools/notice.ts";
+import { searchTweets } from "./tools/search-tweets.ts";
+
+const INSTRUCTIONS = `Read-only search of one person's X (Twitter) history, from a database on their machine. Nothing is fetched from X, and direct messages are out of reach. ${UNTRUSTED_NOTICE}`;
+
+/** Makes a server for one connection. It notes in `facts` which tool was called, and why it failed. */
+export type ServerFactory = (facts?: RequestFacts) => Server;
+
+export function createServerFactory(
+  archive: Archive,
+  { strictLimits }: ToolSettings,
+): ServerFactory {
+  const tools = [searchTweets, getTweetThread];
+  const listing = { tools: tools.map((tool) => tool.definition) };
+  const known = new Intl.ListFormat("en").format(listing.tools.map((tool) => tool.name));
+
+  async function callTool(
+    name: string,
+    args: Record<string, unknown>,
+    facts: RequestFacts,
+  ): Promise<CallToolResult> {
+    const tool = tools.find(({ definition }) => definition.name === name);
+    if (!tool) {
+      facts.reason = "unknown_tool";
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `The only tools are ${known}.`);
+    }
+    facts.tool = tool.definition.name;
+    try {
+      return toResult(await tool.call(args, { archive, strictLimits }));
+    } catch (error) {
+      Object.assign(facts, failureFacts(error));
+      return toFailure(error);
+    }
+  }
+
+  // The low-level server, since HTTP makes one for each request and this one compiles no schemas.
+  return (facts = {}) => {
+    const server = new Server(
+      { name: "birdgate", version: VERSION },
+      { capabilities: { tools: { listChanged: false } }, instructions: INSTRUCTIONS },
+    );
+    server.setRequestHandler("tools/list", () => listing);
+    server.setRequestHandler("tools/call", ({ params }) =>
+      callTool(params.name, params.arguments ?? {}, facts),
+    );
+    return server;
+  };
+}
+
+function toResult({ value, postIds }: Answer): CallToolResult {
+  const json = JSON.stringify(value);
+  const result: CallToolResult = {
+    content: [{ type: "text", text: `${UNTRUSTED_NOTICE}\n${json}` }],
+    structuredContent: value,
+  };
+  // A page that fits is far below the limit, so only a single vast post needs weighing.
+  if (
+    json.length > MAX_PAGE_CHARACTERS &&
+    Buffer.byteLength(JSON.stringify(result)) > MAX_RESULT_BYTES
+  ) {
+    throw new BirdgateError(
+      "result_too_large",
+      `Post ${postIds[0]} is too large for a ${MAX_RESULT_BYTES / 2 ** 20} MiB result. To search past it, give its id as untilId.`,
+    );
+  }
+  return result;
+}
+
+/** Only our own errors are explained. Any other might quote a path or a statement. */
+function toFailure(error: unknown): CallToolResult {
+  const text =
+    error instanceof BirdgateError ? error.message : "The tool failed. The server's log says why.";
+  return { isError: true, content: [{ type: "text", text }] };
+}
