@@ -1,3 +1,4 @@
+import { backwards } from "../../search/backwards.ts";
 import { type AccountTables, prepare } from "../db/connection.ts";
 import type { Schema } from "./schema.ts";
 
@@ -5,10 +6,6 @@ import type { Schema } from "./schema.ts";
 const MAX_PENDING_WORDS = 250_000;
 /** Tags and facets, and what nobody misspells: long numbers and the codes in links. */
 const NO_WORD = /^[#@:_]|^(?=.*\d).{8}|^\d{5}|.{41}/;
-
-export function backwards(word: string): string {
-  return [...word].reverse().join("");
-}
 
 /** Changes to how many posts have each word, gathered in memory and written in batches. */
 export class WordCountChanges {

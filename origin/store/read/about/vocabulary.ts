@@ -3,8 +3,8 @@
  * from here is never shown before a selection has found it.
  */
 import { type Resemblance, resemblance } from "../../../search/about/similarity.ts";
+import { backwards } from "../../../search/backwards.ts";
 import { prepare } from "../../db/connection.ts";
-import { backwards } from "../../index/word-counts.ts";
 import type { Scope } from "../scope.ts";
 
 const MIN_WORD_LENGTH = 3;
