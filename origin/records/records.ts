@@ -45,6 +45,10 @@ export interface ProfileRecord extends Observed {
   followersCount?: number;
 }
 
+export interface PersonInPost extends ProfileRecord {
+  isMention?: boolean;
+}
+
 export interface TweetRecord extends Observed {
   id: string;
   /** Entities decoded, links expanded, and for a repost without the `RT @name: `. */
@@ -65,6 +69,8 @@ export interface TweetRecord extends Observed {
   /** Expanded, and without links to the post's own media. */
   urls?: string[];
   media?: Media[];
+  /** Its author, whom it answers and whom it mentions, as far as the source names them. */
+  people?: PersonInPost[];
   /** Every version's id, oldest first. All but the last are hidden. */
   editChain?: string[];
   deleted?: boolean;

@@ -13,6 +13,9 @@ export const facet = {
   handle: (role: Role, handle: string): string =>
     `:${role}:@${handle.toLowerCase().replace(/\W/g, "_")}`,
   user: (role: Role, userId: bigint): string => `:${role}:${userId}`,
+  /** The post gives that user that handle, in a mention or otherwise. */
+  named: (userId: bigint | string, handle: string, isMention: boolean): string =>
+    `:${isMention ? "mention" : "named"}:${userId}@${handle.toLowerCase().replace(/\W/g, "_")}`,
   post: (id: bigint): string => `:post:${id}`,
   site: (domain: string): string => `:site:${domain}`,
   dottedPair: (pair: string): string => `:dot:${pair}`,

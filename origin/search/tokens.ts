@@ -65,6 +65,10 @@ export function labelsOf(folded: string): string[] {
   return [...(folded.match(tag) ?? []), ...(folded.match(mention) ?? [])];
 }
 
+export function mentionsOf(folded: string): string[] {
+  return folded.match(patternsFor(folded).mention) ?? [];
+}
+
 /** Each two words that a dot joins: `node.js`, and both halves of `docs.example.com`. */
 export function dottedPairsOf(folded: string): string[] {
   return matchesOf(patternsFor(folded).dottedPair, folded).map(

@@ -27,7 +27,18 @@ export interface TweetRow extends Provenance {
   text: string;
   urls: string | null;
   media: string | null;
+  people: string | null;
 }
+
+/** An item of a post's `people`. It is a list, since keys would double its size. */
+export type NamedPerson = [
+  userId: string,
+  handle: string,
+  isMention: boolean,
+  seenAt: number,
+  displayName: string | null,
+  followers: number | null,
+];
 
 export interface ProfileRow {
   user_id: bigint;

@@ -12,7 +12,7 @@ import { facet } from "../../search/facets.ts";
 import { fold } from "../../search/fold.ts";
 import { wordsOf } from "../../search/tokens.ts";
 import type { Account } from "../db/accounts.ts";
-import { heldBits, listIn, type MessageRow, type TweetRow } from "../db/rows.ts";
+import { heldBits, listIn, type MessageRow, type NamedPerson, type TweetRow } from "../db/rows.ts";
 import { viewsShowing } from "../db/views.ts";
 
 /** A post with the text of the one that it quotes. */
@@ -69,6 +69,9 @@ function facetsOf(row: TweetRow): string[] {
   if (row.author_handle) tokens.push(facet.handle("from", row.author_handle));
   if (row.reply_to_user_id) tokens.push(facet.user("to", row.reply_to_user_id));
   if (row.reply_to_handle) tokens.push(facet.handle("to", row.reply_to_handle));
+  for (const [userId, handle, isMention] of listIn<NamedPerson>(row.people)) {
+    tokens.push(facet.named(userId, handle, isMention));
+  }
   // On X a repost reads "RT @name: …", so its owner will look for it under that name.
   if (row.is_repost && row.author_handle) tokens.push(...mentionOf(row.author_handle));
 

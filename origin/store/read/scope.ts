@@ -33,6 +33,11 @@ export function read<T>(
   return inSnapshot(store, () => work({ store, account: findAccount(store, selector), limits }));
 }
 
+/** Whether the account may hold posts that this reader cannot see. */
+export function isLimited({ limits }: Scope): boolean {
+  return Object.values(limits).some((limit) => limit !== undefined);
+}
+
 /** Those of the collections that the reader may see. */
 export function allowed({ limits }: Scope, collections: readonly Collection[]): Collection[] {
   return collections.filter((name) => limits.collections?.includes(name) ?? true);

@@ -8,7 +8,7 @@ import { invalidQuery } from "../../search/query.ts";
 import { prepare } from "../db/connection.ts";
 import { heldIn, tweetsOf, VIEWS, type View } from "../db/views.ts";
 import { type Interval, narrowed, planFilters, within } from "./filters.ts";
-import { type Scope, visible } from "./scope.ts";
+import { isLimited, type Scope, visible } from "./scope.ts";
 
 /** All that is known of an undated post is that it is older than the first id with a time. */
 const POSTED = `coalesce(t.created_at, iif(:timeMin IS NULL, ${SNOWFLAKE_EPOCH_MS}, NULL))`;
@@ -65,9 +65,7 @@ export function selectPosts(scope: Scope, filters: PostFilters): Selection {
     source: `FROM ${rows} AND ${id} BETWEEN +:lowestId AND +:highestId AND ${conditions}`,
     conditions,
     isMostlyIndexed:
-      (likes.min ?? likes.max) === null &&
-      filters.includeReplies !== false &&
-      Object.values(scope.limits).every((limit) => limit === undefined),
+      (likes.min ?? likes.max) === null && filters.includeReplies !== false && !isLimited(scope),
     narrow: (expression) =>
       match === `(${literal(facet.view("all"))})` ? expression : narrowed(expression, match),
     parameters: {

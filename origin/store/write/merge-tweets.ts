@@ -1,8 +1,9 @@
 import type { Media } from "../../../contract/tweets.ts";
 import { FIDELITIES } from "../../records/records.ts";
-import { listIn, type TweetRow } from "../db/rows.ts";
+import { listIn, type NamedPerson, type TweetRow } from "../db/rows.ts";
 import { best, dateKeys, type Key, known } from "./merge.ts";
 import { distinctUrls, mergeMedia } from "./merge-attachments.ts";
+import { mergePeople } from "./merge-people.ts";
 import { toListColumn } from "./to-row.ts";
 
 const STANDARD = BigInt(FIDELITIES.indexOf("standard"));
@@ -42,6 +43,7 @@ export function mergeTweets(a: TweetRow, b: TweetRow): TweetRow {
     text,
     urls: toListColumn(distinctUrls([...listIn<string>(a.urls), ...listIn<string>(b.urls)], text)),
     media: toListColumn(mergeMedia(listIn<Media>(a.media), listIn<Media>(b.media))),
+    people: toListColumn(mergePeople([a.people, b.people].flatMap(listIn<NamedPerson>))),
   };
 }
 

@@ -1,6 +1,7 @@
 import type { ProfileRecord } from "../../records/records.ts";
 import type { AccountTables } from "../db/connection.ts";
 import type { ProfileRow } from "../db/rows.ts";
+import { HandleWriter } from "./handle-writer.ts";
 import { best } from "./merge.ts";
 import { MergingTable, type Outcome } from "./merging-table.ts";
 import { toProfileRow } from "./to-row.ts";
@@ -8,16 +9,21 @@ import { toProfileRow } from "./to-row.ts";
 export class ProfileWriter {
   readonly #profiles: MergingTable<ProfileRow>;
   readonly #contacts: MergingTable<ProfileRow>;
+  readonly #handles: HandleWriter;
 
   constructor(tables: AccountTables) {
     const rules = { key: "user_id", merge: mergeProfiles } as const;
     this.#profiles = new MergingTable(tables, { table: "own_profiles", ...rules });
     this.#contacts = new MergingTable(tables, { table: "own_contacts", ...rules });
+    this.#handles = new HandleWriter(tables, "profiles");
   }
 
   put(record: ProfileRecord, { isFromMessages = false } = {}): Outcome {
     const row = toProfileRow(record);
-    if (!isFromMessages) this.#profiles.put(row);
+    if (!isFromMessages) {
+      this.#profiles.put(row);
+      this.#handles.put(record.userId, record.handle);
+    }
     return this.#contacts.put(row).outcome;
   }
 }

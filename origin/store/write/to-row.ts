@@ -6,13 +6,22 @@ import {
   type ConversationRecord,
   FIDELITIES,
   type MessageRecord,
+  type PersonInPost,
   type ProfileRecord,
   type Source,
   type TweetRecord,
 } from "../../records/records.ts";
-import type { ConversationRow, MessageRow, ProfileRow, Provenance, TweetRow } from "../db/rows.ts";
+import type {
+  ConversationRow,
+  MessageRow,
+  NamedPerson,
+  ProfileRow,
+  Provenance,
+  TweetRow,
+} from "../db/rows.ts";
 import { bitsOf } from "../db/views.ts";
 import { distinctUrls, mergeMedia } from "./merge-attachments.ts";
+import { mergePeople } from "./merge-people.ts";
 
 /** The end of the year 9999, past which a date has no ISO form of the usual length. */
 const MAX_DATE_MS = 253_402_300_799_999;
@@ -52,7 +61,13 @@ export function toTweetRow(
     // Both in the form that merging gives, so that a second copy of the same changes nothing.
     urls: toListColumn(distinctUrls(record.urls ?? [], record.text)),
     media: record.media?.length ? toListColumn(mergeMedia(record.media, [])) : null,
+    people: toListColumn(mergePeople((record.people ?? []).map(toNamedPerson))),
   };
+}
+
+function toNamedPerson(person: PersonInPost): NamedPerson {
+  const { userId, handle, isMention = false, observedAt, displayName, followersCount } = person;
+  return [userId, handle, isMention, observedAt, displayName || null, followersCount ?? null];
 }
 
 export function toProfileRow(record: ProfileRecord): ProfileRow {

@@ -5,6 +5,7 @@ import { type AccountTables, execute, prepare } from "../db/connection.ts";
 import { heldBits, type TweetRow } from "../db/rows.ts";
 import { bitsOf } from "../db/views.ts";
 import { TweetIndexer } from "../index/build.ts";
+import { HandleWriter } from "./handle-writer.ts";
 import { mergeTweets } from "./merge-tweets.ts";
 import { MergingTable, type Outcome } from "./merging-table.ts";
 import { toTweetRow } from "./to-row.ts";
@@ -22,6 +23,7 @@ export class TweetWriter {
   readonly #tweets: MergingTable<TweetRow>;
   readonly #indexer: TweetIndexer;
   readonly #listAsStale: Statement;
+  readonly #handles: HandleWriter;
 
   constructor(tables: AccountTables) {
     execute(tables, "CREATE TEMP TABLE IF NOT EXISTS own_stale_tweets (id INTEGER PRIMARY KEY)");
@@ -32,6 +34,7 @@ export class TweetWriter {
       merge: mergeTweets,
       beforeChange: ({ id }, stored) => (stored ? this.#withdraw(id) : this.#listAsStale.run(id)),
     });
+    this.#handles = new HandleWriter(tables, "posts");
     this.#indexer = new TweetIndexer(tables, "main");
     this.#listAsStale = prepare(tables, "INSERT OR IGNORE INTO own_stale_tweets VALUES (?)");
   }
@@ -39,6 +42,9 @@ export class TweetWriter {
   put(source: Source, record: TweetRecord, collection: Collection): Outcome {
     const row = toTweetRow(record, source, [collection]);
     const { stored, outcome } = this.#tweets.put(row);
+    this.#handles.put(record.authorId, record.authorHandle);
+    this.#handles.put(record.replyToUserId, record.replyToHandle);
+    for (const { userId, handle } of record.people ?? []) this.#handles.put(userId, handle);
     if (record.editChain) this.#hideEarlierVersions(row.id, record.editChain);
     return stored && heldBits(stored) & heldBits(row) ? outcome : "added";
   }

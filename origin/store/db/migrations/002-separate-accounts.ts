@@ -17,9 +17,18 @@ const PROFILE_COLUMNS = `
 
 /** `own_` stands for the account's id. Times are epoch milliseconds, and NULL is "not known". */
 export const ACCOUNT_SCHEMA = `
--- People as posts show them. This is all that an agent learns of anyone.
+-- People as posts show them.
 CREATE TABLE own_profiles (${PROFILE_COLUMNS}) STRICT;
 CREATE INDEX own_profiles_by_handle ON own_profiles (handle);
+
+-- Every handle that a user has borne, in lower case.
+CREATE TABLE own_handles (
+  handle     TEXT NOT NULL,
+  user_id    INTEGER NOT NULL,
+  in_profile INTEGER NOT NULL, -- 0 if only posts say so
+  PRIMARY KEY (handle, user_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX own_handles_by_user ON own_handles (user_id);
 
 -- People as posts and direct messages show them.
 CREATE TABLE own_contacts (${PROFILE_COLUMNS}) STRICT;
@@ -48,7 +57,8 @@ CREATE TABLE own_tweets (
   text_at          INTEGER NOT NULL,
   text             TEXT NOT NULL,
   urls             TEXT,             -- JSON
-  media            TEXT              -- JSON
+  media            TEXT,             -- JSON
+  people           TEXT              -- JSON: those whom the post names, as it names them
 ) STRICT;
 CREATE INDEX own_tweets_in_authored ON own_tweets (id) WHERE (from_export | from_sync) & 1;
 CREATE INDEX own_tweets_in_home ON own_tweets (id) WHERE (from_export | from_sync) & 3;
@@ -60,6 +70,8 @@ CREATE INDEX own_tweets_by_addressee ON own_tweets (reply_to_user_id)
   WHERE reply_to_user_id IS NOT NULL;
 CREATE INDEX own_tweets_by_quoted ON own_tweets (quoted_id) WHERE quoted_id IS NOT NULL;
 CREATE INDEX own_tweets_by_successor ON own_tweets (superseded_by) WHERE superseded_by IS NOT NULL;
+CREATE INDEX own_tweets_without_counts ON own_tweets (id)
+  WHERE fidelity > 1 AND NOT is_repost AND (like_count IS NULL OR repost_count IS NULL);
 -- A date range is searched as a range of ids. These are the posts whose id does not tell their time.
 CREATE INDEX own_tweets_off_the_clock ON own_tweets (created_at)
   WHERE abs(created_at - (id >> 22) - 1288834974657) > 60000;
@@ -142,7 +154,7 @@ const COPIES = [
      author_id, author_handle, reply_to_id, reply_to_user_id, reply_to_handle, quoted_id, is_repost,
      ${ownCount("like_count")}, iif(${ownCount("like_count")} IS NULL, NULL, counted_at),
      ${ownCount("repost_count")}, iif(${ownCount("repost_count")} IS NULL, NULL, counted_at),
-     fidelity, observed_at, text, urls, media
+     fidelity, observed_at, text, urls, media, NULL
    FROM tweets WHERE EXISTS (SELECT 1 FROM holdings WHERE tweet_id = id AND account = :key)
      OR EXISTS (SELECT 1 FROM holdings WHERE tweet_id = superseded_by AND account = :key)`,
   `INSERT INTO own_dm_conversations
@@ -174,6 +186,11 @@ const COPIES = [
   `INSERT INTO own_profiles SELECT * FROM own_contacts WHERE user_id IN (
      SELECT user_id FROM accounts WHERE key = :key
      UNION SELECT author_id FROM own_tweets UNION SELECT reply_to_user_id FROM own_tweets)`,
+  // A row with a NULL is ignored too.
+  `INSERT OR IGNORE INTO own_handles
+   SELECT lower(handle), user_id, 1 FROM own_profiles
+   UNION ALL SELECT lower(author_handle), author_id, 0 FROM own_tweets
+   UNION ALL SELECT lower(reply_to_handle), reply_to_user_id, 0 FROM own_tweets`,
 ];
 
 export function separateAccounts(store: Store, listener: MigrationListener): void {

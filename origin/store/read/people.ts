@@ -1,0 +1,159 @@
+/**
+ * People are ids, and a handle is only what one was called at some time. Profiles are gathered from
+ * every post, so a reader with limits is told only what the posts that it can see say.
+ */
+import type { Statement } from "better-sqlite3";
+import type { Author } from "../../../contract/tweets.ts";
+import { literal } from "../../search/compile.ts";
+import { mentionsInText } from "../../search/document.ts";
+import { facet } from "../../search/facets.ts";
+import { prepare } from "../db/connection.ts";
+import { listIn, type NamedPerson, type ProfileRow, type TweetRow } from "../db/rows.ts";
+import { isLimited, type Scope, visible } from "./scope.ts";
+
+/** How many of a person's newest posts are tried for a display name. */
+const POSTS_TRIED = 10;
+
+type NamingRow = Pick<
+  TweetRow,
+  "people" | "author_id" | "author_handle" | "reply_to_user_id" | "reply_to_handle"
+>;
+
+interface HandleRow {
+  handle: string;
+  user_id: bigint;
+  in_profile: bigint;
+}
+
+/** A scope is one state of the database, so what was looked up in it stays true. */
+function oncePerScope<Key, Value>(
+  find: (scope: Scope, key: Key) => Value,
+): (scope: Scope, key: Key) => Value {
+  const byScope = new WeakMap<Scope, Map<Key, Value>>();
+  return (scope, key) => {
+    const found = byScope.get(scope) ?? new Map<Key, Value>();
+    const value = found.get(key) ?? find(scope, key);
+    byScope.set(scope, found.set(key, value));
+    return value;
+  };
+}
+
+/** The person under their latest names. Each is null if the reader cannot know it. */
+export const personOf = oncePerScope((scope, userId: bigint): Author => {
+  const sql = "SELECT * FROM own_profiles WHERE user_id = ?";
+  const profile = mayReadProfile(scope, userId) && prepare<ProfileRow>(scope, sql).get(userId);
+  if (!profile) return personInPosts(scope, userId);
+  return {
+    id: String(userId),
+    handle: profile.handle,
+    displayName: profile.display_name,
+    followersCount: profile.followers_count === null ? null : Number(profile.followers_count),
+  };
+});
+
+/** The person whom a post names by id, by handle or by both. */
+export function personNamed(
+  scope: Scope,
+  userId: bigint | null,
+  handle: string | null,
+): Author | null {
+  const id = userId ?? (handle === null ? undefined : soleUserNamed(scope, handle));
+  if (id !== undefined) return personOf(scope, id);
+  return handle === null ? null : { id: null, handle, displayName: null, followersCount: null };
+}
+
+/** Everyone who has borne this handle, which is in lower case. */
+export const usersNamed = oncePerScope((scope, handle: string): bigint[] =>
+  knownHandles(scope, "handle", handle).map((row) => row.user_id),
+);
+
+/** Every handle that the person has borne, in lower case. */
+export const handlesOf = oncePerScope((scope, userId: bigint): string[] =>
+  knownHandles(scope, "user_id", userId).map((row) => row.handle),
+);
+
+/** Who is meant where a post has a handle and no id. Undefined if nobody bore it, or several did. */
+export function soleUserNamed(scope: Scope, handle: string): bigint | undefined {
+  const [userId, rival] = usersNamed(scope, handle.toLowerCase());
+  return rival === undefined ? userId : undefined;
+}
+
+export type MentioningRow = Pick<TweetRow, "people" | "text">;
+
+/**
+ * Each person whom the post mentions, once: a decimal user id, or else `@handle` in lower case.
+ * A post with no `people` and no `@` in its text mentions nobody, so SQL can leave it out.
+ */
+export function mentionedIn(scope: Scope, { people, text }: MentioningRow): string[] {
+  const keys = new Set<string>();
+  const named = listIn<NamedPerson>(people);
+  for (const [userId, , isMention] of named) if (isMention) keys.add(userId);
+  // Likes, the ends of long posts and posts stored in format 1 have handles without ids.
+  for (const label of mentionsInText(text)) {
+    const handle = label.slice(1);
+    const userId = named.find((person) => person[1].toLowerCase() === handle)?.[0];
+    keys.add(userId ?? soleUserNamed(scope, handle)?.toString() ?? label);
+  }
+  return [...keys];
+}
+
+function mayReadProfile(scope: Scope, userId: bigint): boolean {
+  return !isLimited(scope) || String(userId) === scope.account.userId;
+}
+
+function knownHandles(scope: Scope, column: keyof HandleRow, value: string | bigint): HandleRow[] {
+  const sql = `SELECT * FROM own_handles WHERE ${column} = ? ORDER BY handle, user_id`;
+  return prepare<HandleRow>(scope, sql)
+    .all(value)
+    .filter(
+      ({ user_id, handle, in_profile }) =>
+        (in_profile && mayReadProfile(scope, user_id)) ||
+        newestVisible(scope).get(naming(user_id, [handle])) !== undefined,
+    );
+}
+
+/** An FTS5 expression for the posts that give the person one of these handles. */
+function naming(userId: bigint, handles: string[]): string {
+  return handles
+    .flatMap((handle) => [
+      literal(facet.named(userId, handle, true)),
+      literal(facet.named(userId, handle, false)),
+      ...(["from", "to"] as const).map(
+        (role) =>
+          `(${literal(facet.user(role, userId))} AND ${literal(facet.handle(role, handle))})`,
+      ),
+    ])
+    .join(" OR ");
+}
+
+function newestVisible(scope: Scope): Statement<unknown[], NamingRow> {
+  return prepare(
+    scope,
+    `SELECT people, author_id, author_handle, reply_to_user_id, reply_to_handle
+     FROM own_tweet_index CROSS JOIN own_tweets t ON t.id = own_tweet_index.rowid
+     WHERE own_tweet_index MATCH ? AND ${visible(scope, "t")}
+     ORDER BY own_tweet_index.rowid DESC LIMIT ${POSTS_TRIED}`,
+  );
+}
+
+function personInPosts(scope: Scope, userId: bigint): Author {
+  const id = String(userId);
+  const person: Author = { id, handle: null, displayName: null, followersCount: null };
+  // These only lead to posts. Nothing is told of one that no visible post has.
+  const sql = "SELECT handle FROM own_handles WHERE user_id = ?";
+  const handles = prepare<string>(scope, sql).pluck().all(userId);
+  if (handles.length === 0) return person;
+
+  for (const row of newestVisible(scope).iterate(naming(userId, handles))) {
+    const sightings = listIn<NamedPerson>(row.people).filter(([named]) => named === id);
+    for (const [, handle, , , displayName, followers] of sightings.sort((a, b) => b[3] - a[3])) {
+      person.handle ??= handle;
+      person.displayName ??= displayName;
+      person.followersCount ??= followers;
+    }
+    if (row.author_id === userId) person.handle ??= row.author_handle;
+    if (row.reply_to_user_id === userId) person.handle ??= row.reply_to_handle;
+    if (person.displayName !== null) break;
+  }
+  return person;
+}

@@ -1,0 +1,28 @@
+/** The people of a post are the union of its copies', once under each handle. */
+import type { NamedPerson } from "../db/rows.ts";
+import { best } from "./merge.ts";
+
+/** In a fixed order, so that the same people always give the same column. */
+export function mergePeople(people: NamedPerson[]): NamedPerson[] {
+  if (people.length < 2) return people;
+  const merged = new Map<string, NamedPerson>();
+  for (const person of people) {
+    const key = `${person[0]} ${person[1].toLowerCase()}`;
+    const other = merged.get(key);
+    merged.set(key, other ? mergePerson(person, other) : person);
+  }
+  return [...merged].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, person]) => person);
+}
+
+/** The fuller sighting, or else the later. */
+function mergePerson(a: NamedPerson, b: NamedPerson): NamedPerson {
+  const [userId, handle, , ...facts] = best(a, b, ([, spelling, , seenAt, name, followers]) => [
+    name !== null,
+    followers !== null,
+    seenAt,
+    name,
+    followers,
+    spelling,
+  ]);
+  return [userId, handle, a[2] || b[2], ...facts];
+}
