@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 /** Suites that need more than `npm ci`, each with its own folder under test/ and npm script. */
-const HEAVY_SUITES = ["browser", "peers", "package", "real"];
+const HEAVY_SUITES = ["browser", "model", "peers", "package", "real"];
 
 export default defineConfig({
   test: {

@@ -10,6 +10,7 @@ import type { Setting } from "./setting.ts";
 import { benchCli } from "./suites/cli.ts";
 import { benchEarlier } from "./suites/earlier.ts";
 import { benchImport } from "./suites/import.ts";
+import { benchMeaning } from "./suites/meaning.ts";
 import { benchQuality } from "./suites/quality.ts";
 import { benchSearch } from "./suites/search.ts";
 import { benchWorker } from "./suites/worker.ts";
@@ -18,6 +19,7 @@ import { benchWorst } from "./suites/worst.ts";
 const SUITES: Record<string, (setting: Setting) => Promise<void>> = {
   import: benchImport,
   search: benchSearch,
+  meaning: benchMeaning,
   worst: benchWorst,
   cli: benchCli,
   worker: benchWorker,

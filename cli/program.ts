@@ -8,6 +8,7 @@ const COMMANDS = {
     init: "Create the database, empty or with an invented account",
     import: "Import an X export or a birdclaw database",
     sync: "Fetch what is new from X",
+    embed: "Let search find posts by their meaning, with a model on this machine",
     auth: "Show whether sync can reach X",
     db: "Count, check, mend or back up the database",
   },

@@ -1,14 +1,22 @@
 /** How often the wanted post is among the first ten. */
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
+import { meaningOf } from "../../origin/embed/describe.ts";
 import type { Home } from "../../origin/home.ts";
+import type { Meaning } from "../../origin/search/about/meaning.ts";
 import { openStore } from "../../origin/store/db/open.ts";
-import { read } from "../../origin/store/read/scope.ts";
+import { read, type Scope } from "../../origin/store/read/scope.ts";
 import { searchPosts } from "../../origin/store/read/search.ts";
+import { selectPosts } from "../../origin/store/read/selection.ts";
+import { findNeighbours } from "../../origin/store/vectors/nearest.ts";
 import { root } from "../../scripts/bundle.js";
+import { BIN, run, timed } from "../measure.ts";
+import { cachedModel, lendModel } from "../model.ts";
 import { allPosts, loadSets, type Question } from "../quality/sets.ts";
 
 const FIRST = 10;
+/** How many of the roughly nearest are compared exactly, for the model alone. */
+const NEAREST = 300;
 
 /** Prepares one way of searching one home, and gives the ids that it finds first. */
 type Method = (home: Home) => Promise<(text: string) => string[] | Promise<string[]>>;
@@ -22,6 +30,17 @@ const METHODS: Record<string, Method> = {
         searchPosts(scope, { about, resource: "all", limit: FIRST }),
       ).items.map(({ id }) => id);
   },
+  "The model alone": withModel((scope, _, { modelId, vector }) => {
+    const found = findNeighbours(selectPosts(scope, { resource: "all" }), modelId, vector);
+    return (found?.nearest(NEAREST) ?? [])
+      .map((id) => ({ id, similarity: found?.similarity(id) ?? 0 }))
+      .sort((a, b) => b.similarity - a.similarity)
+      .slice(0, FIRST)
+      .map(({ id }) => String(id));
+  }),
+  "`about`, with the model": withModel((scope, about, meaning) =>
+    searchPosts(scope, { about, meaning, resource: "all", limit: FIRST }).items.map(({ id }) => id),
+  ),
 };
 
 export async function benchQuality(folder: string): Promise<void> {
@@ -52,6 +71,20 @@ async function countFound(method: Method, questions: Question[]): Promise<number
     if ((await search(text)).some((id) => wanted.includes(id))) found++;
   }
   return found;
+}
+
+function withModel(search: (scope: Scope, about: string, meaning: Meaning) => string[]): Method {
+  return async ({ rootDir, dbPath }) => {
+    await lendModel(rootDir);
+    const ms = await timed(() => run([process.execPath, BIN, "embed"], { BIRDCLAW_HOME: rootDir }));
+    console.error(`\`birdgate embed\` took ${Math.round(ms / 1000)} s in ${rootDir}.`);
+    const [store, modelHome] = [openStore(dbPath, "read"), await cachedModel()];
+    return async (about) => {
+      const meaning = await meaningOf(modelHome, about);
+      if (typeof meaning !== "object") throw new Error("The model did not run.");
+      return read(store, undefined, (scope) => search(scope, about, meaning));
+    };
+  };
 }
 
 /** The best that stock SQLite does. */

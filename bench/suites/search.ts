@@ -77,7 +77,11 @@ export async function benchSearch({ datasets, peer }: Setting): Promise<void> {
   }
 }
 
-async function benchAbout({ tweets }: Dataset, server: McpServer): Promise<void> {
+export async function benchAbout(
+  { tweets }: Dataset,
+  server: McpServer,
+  atMost = 25,
+): Promise<void> {
   const searches = Object.entries(DESCRIBED).map(([name, args]) => [
     name,
     () => server.search(args),
@@ -92,7 +96,7 @@ async function benchAbout({ tweets }: Dataset, server: McpServer): Promise<void>
       ms: medianOf(name),
       baseline: "`tools/list`",
       baselineMs: medianOf("list"),
-      target: tweets <= 100_000 ? { atMost: 25 } : undefined,
+      target: tweets <= 100_000 ? { atMost } : undefined,
     });
   }
 }

@@ -4,6 +4,7 @@ import { errorMessage } from "../../contract/errors.ts";
 import { importBirdclaw } from "../../origin/archive/birdclaw/import.ts";
 import { type ImportOptions, importArchives } from "../../origin/archive/import.ts";
 import { parseSelection, type Slice } from "../../origin/archive/selection.ts";
+import { embedInBackground } from "../../origin/embed/background.ts";
 import { withProgress } from "../import/progress.ts";
 import { printReport } from "../import/report.ts";
 import { migratedHome } from "../migrating.ts";
@@ -36,6 +37,7 @@ export function define(command: Command): void {
       const report = await withProgress(self, (onProgress) =>
         importArchives(home, paths, { ...options, onProgress }),
       );
+      embedInBackground(home);
       printReport(self, report);
     });
 
@@ -50,6 +52,7 @@ export function define(command: Command): void {
       const report = await withProgress(self, (onProgress) =>
         importBirdclaw(home, path, onProgress),
       );
+      embedInBackground(home);
       printReport(self, report);
     });
 }

@@ -1,5 +1,7 @@
 import { type Command, Option } from "commander";
 import { RESOURCES, type SearchRequest, SORTS } from "../../contract/tweets.ts";
+import { meaningOnce } from "../../origin/embed/describe.ts";
+import { resolveHome } from "../../origin/home.ts";
 import {
   type ConversationMatches,
   type DmSearchRequest,
@@ -42,8 +44,10 @@ export function define(search: Command): void {
     .option("--until-id <id>", "continue after this post, the last of the page before")
     .action(async (words: string[], { account, ...request }: TweetOptions) => {
       const query = queryOf(tweets, words);
+      const about = request.about?.trim() || undefined;
+      const meaning = about === undefined ? undefined : await meaningOnce(resolveHome(), about);
       const page = await readAccount(account, (scope) =>
-        searchPosts(scope, { ...request, query, about: request.about?.trim() || undefined }),
+        searchPosts(scope, { ...request, query, about, meaning }),
       );
       respond(tweets, page.items, (items) =>
         items.length > 0 ? items.map((item) => renderTweet(item, query)).join("\n\n") : "No posts.",

@@ -10,6 +10,7 @@ import {
   type SyncMode,
   type SyncReport,
 } from "../../contract/triage.ts";
+import { embedInBackground } from "../../origin/embed/background.ts";
 import { describeCost } from "../../origin/sync/cost.ts";
 import { sync } from "../../origin/sync/sync.ts";
 import { migratedHome } from "../migrating.ts";
@@ -86,7 +87,7 @@ export function define(command: Command): void {
         onProgress: (progress) => {
           if (progress.partial && !wantsJson(command)) note(`${describe(progress)} so far…`);
         },
-      });
+      }).finally(() => embedInBackground(home)); // A sync that fails keeps its earlier pages.
       for (const warning of report.warnings) note(warning);
       respond(command, report, () => render(report, flags));
     });

@@ -4,6 +4,7 @@ import type { ApiBackend, BirdclawStatusInfo } from "../../contract/api/types.ts
 import { errorCode, errorMessage } from "../../contract/errors.ts";
 import type { Digest, DigestPeriod, SyncReport } from "../../contract/triage.ts";
 import { VERSION } from "../../contract/version.ts";
+import { withMeaning } from "../embed/describe.ts";
 import type { Home } from "../home.ts";
 import { type QueryPool, startQueryPool } from "../queries/pool.ts";
 import { runCli } from "../run-cli.ts";
@@ -36,10 +37,12 @@ export function createBackend(home: Home, env: NodeJS.ProcessEnv): OriginBackend
       program: new URL(import.meta.resolve("#package/dist/api.process.js")),
       args: [home.dbPath],
       deadlineMs: QUERY_DEADLINE_MS,
-    }).catch((error: unknown) => {
-      pool = undefined;
-      throw error;
-    });
+    })
+      .then((started) => withMeaning(started, home.dbPath))
+      .catch((error: unknown) => {
+        pool = undefined;
+        throw error;
+      });
     return pool;
   }
   const query: OriginBackend["query"] = (name, input) =>

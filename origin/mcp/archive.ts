@@ -1,5 +1,6 @@
 import { BirdgateError } from "../../contract/errors.ts";
 import { MCP_ENV } from "../../contract/mcp.ts";
+import { withMeaning } from "../embed/describe.ts";
 import { type QueryPool, startQueryPool } from "../queries/pool.ts";
 import type { PostQueries } from "../queries/post-queries.ts";
 import { type Account, findAccount } from "../store/db/accounts.ts";
@@ -22,10 +23,11 @@ export type Archive = QueryPool<{
 /** The account is chosen once, so a later import cannot change what is published. */
 export async function openArchive(dbPath: string, selector: string | undefined): Promise<Archive> {
   const { id } = await withStore(dbPath, "read", (store) => selectAccount(store, selector));
-  return startQueryPool({
+  const pool: Archive = await startQueryPool({
     program: new URL(import.meta.resolve("#package/dist/mcp.process.js")),
     args: [dbPath, id],
   });
+  return withMeaning(pool, dbPath);
 }
 
 function selectAccount(store: Store, selector: string | undefined): Account {

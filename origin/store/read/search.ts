@@ -4,6 +4,7 @@ import { BirdgateError } from "../../../contract/errors.ts";
 import { cutPage } from "../../../contract/paging.ts";
 import type { SearchPage, SearchRequest } from "../../../contract/tweets.ts";
 import { parseId } from "../../records/ids.ts";
+import type { RequestWithMeaning } from "../../search/about/meaning.ts";
 import { parseDate } from "../../search/dates.ts";
 import { hasWords } from "../../search/parse.ts";
 import { invalidQuery } from "../../search/query.ts";
@@ -17,7 +18,7 @@ import { below, countUpTo, type Selection, selectPosts } from "./selection.ts";
 const RANKING_NOTE = "Relevance order ranks at most the newest 10,000 matches, and has no cursor.";
 const NOTHING_TO_RANK_NOTE = "There are no words to rank by, so these are the newest posts.";
 
-export function searchPosts(scope: Scope, request: SearchRequest): SearchPage {
+export function searchPosts(scope: Scope, request: RequestWithMeaning): SearchPage {
   const { about, limit } = request;
   // One more than was asked for tells whether there are more.
   const found =

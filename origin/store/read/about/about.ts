@@ -1,9 +1,11 @@
 /** One page of the posts that are most like a description. */
 import { BirdgateError } from "../../../../contract/errors.ts";
-import type { SearchRequest, Tweet } from "../../../../contract/tweets.ts";
+import type { Tweet } from "../../../../contract/tweets.ts";
+import type { RequestWithMeaning } from "../../../search/about/meaning.ts";
 import { createTweetLookup } from "../lookup.ts";
 import type { Selection } from "../selection.ts";
-import { type Ranked, rankByWords } from "./words.ts";
+import { rankAbout } from "./fused.ts";
+import type { Ranked } from "./words.ts";
 
 const ONLY_WEAK_NOTE =
   "These are all weak matches: each has only a small part of the description. The post may not be in the archive, or may use other words.";
@@ -13,22 +15,22 @@ const NOTHING_NOTE =
 /** Up to `count` posts, from after the request's cursor. */
 export function findAbout(
   selection: Selection,
-  request: SearchRequest & { about: string },
+  request: RequestWithMeaning & { about: string },
   count: number,
 ): { items: Tweet[]; notes: string[] } {
-  const ranked = pageOf(rankByWords(selection, request.about), request.untilId, count);
+  const { ranking, notes } = rankAbout(selection, request);
+  const ranked = pageOf(ranking, request.untilId, count);
   const lookUp = createTweetLookup(selection.scope);
   const items = ranked.flatMap(({ id, isWeak }): Tweet | [] => {
     const tweet = lookUp(id);
     return tweet ? { ...tweet, match: isWeak ? "weak" : "strong" } : [];
   });
 
-  const notes: string[] = [];
   if (
     request.untilId === undefined &&
     ranked.slice(0, request.limit).every(({ isWeak }) => isWeak)
   ) {
-    notes.push(ranked.length > 0 ? ONLY_WEAK_NOTE : NOTHING_NOTE);
+    notes.unshift(ranked.length > 0 ? ONLY_WEAK_NOTE : NOTHING_NOTE);
   }
   return { items, notes };
 }

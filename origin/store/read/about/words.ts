@@ -9,14 +9,19 @@ import { roughOrder } from "./candidates.ts";
 import { weighClues } from "./weigh.ts";
 
 /** How many of the roughly ordered posts are read and scored at a time. */
-const BATCH_POSTS = 150;
+export const BATCH_POSTS = 150;
 
 export interface Ranked extends Score {
   id: bigint;
 }
 
 /** Best first. Posts are read only as far as the caller goes, and the order is the same however far. */
-export function* rankByWords(selection: Selection, description: string): Generator<Ranked> {
+export function rankByWords(selection: Selection, description: string): Generator<Ranked> {
+  return matchWords(selection, description).ranking;
+}
+
+/** That ranking, and the score of any one selected post. */
+export function matchWords(selection: Selection, description: string) {
   const { scope, parameters } = selection;
   const size = prepare(scope, "SELECT sum(count) FROM own_tallies WHERE view = 'all'");
   const archivePosts = Number(size.pluck().get());
@@ -29,14 +34,22 @@ export function* rankByWords(selection: Selection, description: string): Generat
      FROM own_tweets t WHERE t.id = :id AND ${selection.conditions}`,
   );
 
-  let batch: Ranked[] = [];
-  const bestFirst = (): Ranked[] => batch.sort((a, b) => b.score - a.score);
-  for (const id of roughOrder(selection, clues, archivePosts)) {
+  function scoreOf(id: bigint): Ranked | undefined {
     const row = findSelected.get({ ...parameters, id });
     const scored = row && score(describingText(row, scope.account));
-    if (!scored || batch.push({ id, ...scored }) < BATCH_POSTS) continue;
-    yield* bestFirst();
-    batch = [];
+    return scored && { id, ...scored };
   }
-  yield* bestFirst();
+
+  function* rank(): Generator<Ranked> {
+    let batch: Ranked[] = [];
+    const bestFirst = (): Ranked[] => batch.sort((a, b) => b.score - a.score);
+    for (const id of roughOrder(selection, clues, archivePosts)) {
+      const scored = scoreOf(id);
+      if (!scored || batch.push(scored) < BATCH_POSTS) continue;
+      yield* bestFirst();
+      batch = [];
+    }
+    yield* bestFirst();
+  }
+  return { ranking: rank(), scoreOf };
 }

@@ -1,0 +1,79 @@
+/** Ranks a selection by both the words and the meaning of a description. */
+import { errorCode } from "../../../../contract/errors.ts";
+import { fuse, type Meaning, type RequestWithMeaning } from "../../../search/about/meaning.ts";
+import { findNeighbours, type Neighbours } from "../../vectors/nearest.ts";
+import type { Selection } from "../selection.ts";
+import { BATCH_POSTS, matchWords, type Ranked, rankByWords } from "./words.ts";
+
+/** How many posts the rough pass over the vectors hands on. */
+const NEAREST_POSTS = 150;
+
+const WORDS_ALONE = {
+  noModel:
+    "Ranked by words alone. To match meaning and other languages too, the archive's owner can run `birdgate embed`.",
+  failed:
+    "Ranked by words alone, because the model did not run. The archive's owner should run `birdgate embed`, which says why.",
+  noVectors:
+    "Ranked by words alone, because these posts are not embedded yet. The archive's owner can run `birdgate embed`.",
+  damaged:
+    "Ranked by words alone, because the vectors cannot be read. The archive's owner should run `birdgate embed`.",
+};
+
+/** The notes say where meaning had no part. */
+export function rankAbout(
+  selection: Selection,
+  { about, meaning }: RequestWithMeaning & { about: string },
+): { ranking: Iterable<Ranked>; notes: string[] } {
+  const byWordsAlone = (note: string) => ({
+    ranking: rankByWords(selection, about),
+    notes: [note],
+  });
+  if (meaning === undefined) return byWordsAlone(WORDS_ALONE.noModel);
+  if (meaning === "failed") return byWordsAlone(WORDS_ALONE.failed);
+  try {
+    const neighbours = findNeighbours(selection, meaning.modelId, meaning.vector);
+    if (!neighbours) return byWordsAlone(WORDS_ALONE.noVectors);
+    const ranking = rankByBoth(selection, about, meaning, neighbours);
+    const missing = neighbours.missing();
+    if (missing === 0) return { ranking, notes: [] };
+    if (missing === neighbours.selected) return byWordsAlone(WORDS_ALONE.noVectors);
+    const note = `${missing} of the ${neighbours.selected} posts searched ${missing === 1 ? "is" : "are"} not embedded yet, and matched by words alone. \`birdgate embed\` does the rest.`;
+    return { ranking, notes: [note] };
+  } catch (error) {
+    // If the fault is the database's own, ranking by words will meet it again.
+    if (/^(SQLITE|database)_/.test(errorCode(error) ?? ""))
+      return byWordsAlone(WORDS_ALONE.damaged);
+    throw error;
+  }
+}
+
+/** The best by words and the nearest by meaning are ranked together. Other matches by words follow. */
+function rankByBoth(
+  selection: Selection,
+  about: string,
+  meaning: Meaning,
+  neighbours: Neighbours,
+): Iterable<Ranked> {
+  const { ranking, scoreOf } = matchWords(selection, about);
+  const candidates = new Map<bigint, Ranked | undefined>();
+  while (candidates.size < BATCH_POSTS) {
+    const next = ranking.next();
+    if (next.done) break;
+    candidates.set(next.value.id, next.value);
+  }
+  for (const id of neighbours.nearest(NEAREST_POSTS)) {
+    if (!candidates.has(id)) candidates.set(id, scoreOf(id));
+  }
+
+  const best = Math.max(...[...candidates.values()].map((post) => post?.score ?? 0));
+  function fused(id: bigint, byWords: Ranked | undefined): Ranked[] {
+    const score = fuse(byWords, best, neighbours.similarity(id), meaning);
+    return score ? [{ id, ...score }] : [];
+  }
+  const first = [...candidates].flatMap(([id, byWords]) => fused(id, byWords));
+
+  return (function* () {
+    yield* first.sort((a, b) => b.score - a.score);
+    for (const post of ranking) if (!candidates.has(post.id)) yield* fused(post.id, post);
+  })();
+}

@@ -1,0 +1,28 @@
+/**
+ * An account's vectors from one model, in a file of their own beside the database. The file can be
+ * deleted at any time. It authorises nothing: a vector counts only for a post that the reader may
+ * see, and only while the post has the text that it was made from.
+ */
+import { dirname, join } from "node:path";
+import type { Store } from "../db/connection.ts";
+
+/** In each file's name. Raise it when the tables change, or the way that a text is embedded. */
+const FORMAT = 1;
+
+/** `signs` is apart, so that the first pass of a search reads a seventh of the bytes. */
+export const VECTOR_SCHEMA = `
+CREATE TABLE IF NOT EXISTS vectors (
+  id          INTEGER PRIMARY KEY,
+  fingerprint INTEGER NOT NULL, -- of the text
+  vector      BLOB NOT NULL     -- a signed byte for each dimension
+) STRICT;
+CREATE TABLE IF NOT EXISTS signs (
+  id    INTEGER PRIMARY KEY,
+  entry BLOB NOT NULL -- the id again, then a bit for each dimension, in 64-bit words
+) STRICT;`;
+
+export const vectorFolder = (store: Store): string => join(dirname(store.path), "vectors");
+
+export function vectorPath(store: Store, accountId: string, modelId: string): string {
+  return join(vectorFolder(store), `${accountId}.${modelId}.${FORMAT}.sqlite`);
+}

@@ -1,0 +1,118 @@
+/** Finds the selected posts whose vectors are nearest to another: by sign bits first, then exactly. */
+import { statSync } from "node:fs";
+import { cosine } from "../../search/cosine.ts";
+import { connect, connectionOf, prepare, prepareShared, type Store } from "../db/connection.ts";
+import type { Selection } from "../read/selection.ts";
+import { vectorPath } from "./file.ts";
+import { readPassages } from "./passages.ts";
+import { fewestDifferences, locate, signEntry } from "./signs.ts";
+
+/** How many selections' places are remembered. Paging, and most agents, repeat one. */
+const REMEMBERED_SELECTIONS = 4;
+
+export interface Neighbours {
+  /** Selected posts, roughly the nearest. */
+  nearest(count: number): bigint[];
+  /** The cosine. Undefined for a post that has no vector of its present text. */
+  similarity(id: bigint): number | undefined;
+  selected: number;
+  /** Selected posts with no vector, and those so far found to have one of another text. */
+  missing(): number;
+}
+
+interface OpenFile {
+  file: Store;
+  identity: string;
+  signs?: { version: unknown; entries: Int32Array };
+  selections: Map<string, { selected: number; places: Uint32Array }>;
+}
+
+/** Kept for as long as the database is open, so that a server reads the sign bits only once. */
+const openFiles = new WeakMap<Store, OpenFile>();
+
+/** Undefined when the account has no vectors from that model. */
+export function findNeighbours(
+  selection: Selection,
+  modelId: string,
+  vector: number[],
+): Neighbours | undefined {
+  const { scope } = selection;
+  const opened = follow(scope.store, vectorPath(scope.store, scope.account.id, modelId));
+  if (!opened) return undefined;
+  const wanted = signEntry(0n, vector);
+  const entries = readSigns(opened);
+  const { selected, places } = placesOf(selection, opened, entries, wanted.length);
+  const byId = prepareShared<{ fingerprint: bigint; vector: Buffer }>(
+    opened.file,
+    "SELECT fingerprint, vector FROM vectors WHERE id = ?",
+  );
+  const outdated = new Set<bigint>();
+
+  return {
+    selected,
+    missing: () => selected - places.length + outdated.size,
+    nearest: (count) => fewestDifferences(entries, places, wanted, count),
+    similarity(id) {
+      const row = byId.get(id);
+      if (!row) return undefined;
+      if (row.fingerprint === readPassages(scope, [id])[0]?.fingerprint) {
+        return cosine(
+          vector,
+          new Int8Array(row.vector.buffer, row.vector.byteOffset, row.vector.length),
+        );
+      }
+      outdated.add(id);
+      return undefined;
+    },
+  };
+}
+
+function follow(store: Store, path: string): OpenFile | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  const identity = [path, stats?.ino, stats?.size, stats?.ctimeMs].join();
+  if (openFiles.get(store)?.identity !== identity) {
+    openFiles.get(store)?.file.close();
+    openFiles.delete(store);
+    if (stats?.size)
+      openFiles.set(store, { file: connect(path, true), identity, selections: new Map() });
+  }
+  return openFiles.get(store);
+}
+
+const dataVersion = (store: Store): unknown =>
+  connectionOf(store).pragma("data_version", { simple: true });
+
+function readSigns(opened: OpenFile): Int32Array {
+  const version = dataVersion(opened.file);
+  if (opened.signs && opened.signs.version === version) return opened.signs.entries;
+  // As one value, since a million small ones would take seconds.
+  const sql =
+    "SELECT CAST(group_concat(entry, '') AS BLOB) FROM (SELECT entry FROM signs ORDER BY id)";
+  const bytes = prepareShared<Buffer | null>(opened.file, sql).pluck().get();
+  // The copy is aligned, which a Buffer need not be.
+  opened.signs = { version, entries: new Int32Array(new Uint8Array(bytes ?? []).buffer) };
+  opened.selections.clear();
+  return opened.signs.entries;
+}
+
+function placesOf(
+  { scope, id, source, parameters }: Selection,
+  opened: OpenFile,
+  entries: Int32Array,
+  width: number,
+) {
+  // A connection's own writes do not change its `data_version`.
+  const ownWrites = prepareShared(scope.store, "SELECT total_changes()").pluck().get();
+  const key = JSON.stringify(
+    [dataVersion(scope.store), ownWrites, source, parameters],
+    (_, value) => (typeof value === "bigint" ? String(value) : value),
+  );
+  let found = opened.selections.get(key);
+  if (!found) {
+    const ids = prepare<bigint>(scope, `SELECT ${id} ${source} ORDER BY 1`).pluck().all(parameters);
+    found = { selected: ids.length, places: locate(entries, width, BigInt64Array.from(ids)) };
+    if (opened.selections.size === REMEMBERED_SELECTIONS) opened.selections.clear();
+    opened.selections.set(key, found);
+  }
+  return found;
+}

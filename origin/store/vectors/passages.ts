@@ -1,0 +1,54 @@
+/** What is embedded of each post. Never a quoted post, which the reader might not be allowed to see. */
+import { hash } from "node:crypto";
+import type { Media } from "../../../contract/tweets.ts";
+import { prepare } from "../db/connection.ts";
+import { listIn, type TweetRow } from "../db/rows.ts";
+import { type Scope, visible } from "../read/scope.ts";
+
+export interface Passage {
+  id: bigint;
+  text: string;
+  fingerprint: bigint;
+}
+
+type Row = Pick<TweetRow, "id" | "text" | "media">;
+
+const posts = (scope: Scope): string =>
+  `SELECT id, text, media FROM own_tweets t WHERE ${visible(scope, "t")}`;
+
+function toPassage(row: Row): Passage {
+  const descriptions = listIn<Media>(row.media).flatMap(({ altText }) => altText ?? []);
+  const text = [row.text, ...descriptions].join("\n");
+  return { id: row.id, text, fingerprint: BigInt(`0x${hash("sha1", text).slice(0, 15)}`) };
+}
+
+export function readPassages(scope: Scope, ids: bigint[]): Passage[] {
+  const byId = prepare<Row>(scope, `${posts(scope)} AND id = ?`);
+  return ids.flatMap((id) => byId.all(id).map(toPassage));
+}
+
+export interface EmbeddingPlan {
+  posts: number;
+  /** Posts with no vector, or with one of another text. Newest first. */
+  pending: bigint[];
+  /** Vectors of a post or a text that is no longer held. */
+  gone: bigint[];
+}
+
+/** `stored` gives each vector's post and fingerprint, newest first. */
+export function planEmbedding(scope: Scope, stored: Iterator<[bigint, bigint]>): EmbeddingPlan {
+  const plan: EmbeddingPlan = { posts: 0, pending: [], gone: [] };
+  let next = stored.next();
+  for (const row of prepare<Row>(scope, `${posts(scope)} ORDER BY id DESC`).iterate()) {
+    const { id, fingerprint } = toPassage(row);
+    let isCurrent = false;
+    for (; !next.done && next.value[0] >= id; next = stored.next()) {
+      isCurrent = next.value[0] === id && next.value[1] === fingerprint;
+      if (!isCurrent) plan.gone.push(next.value[0]);
+    }
+    plan.posts++;
+    if (!isCurrent) plan.pending.push(id);
+  }
+  for (; !next.done; next = stored.next()) plan.gone.push(next.value[0]);
+  return plan;
+}

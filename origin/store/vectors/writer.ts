@@ -1,0 +1,90 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { BirdgateError, errorCode, errorMessage } from "../../../contract/errors.ts";
+import { listAccounts } from "../db/accounts.ts";
+import { connect, connectionOf, type Store } from "../db/connection.ts";
+import { VECTOR_SCHEMA, vectorFolder, vectorPath } from "./file.ts";
+import { signEntry } from "./signs.ts";
+
+export interface VectorWriter {
+  /** Each vector's post and the fingerprint of its text, newest first. */
+  fingerprints(): Iterator<[bigint, bigint]>;
+  put(posts: { id: bigint; fingerprint: bigint; vector: number[] }[]): void;
+  remove(ids: bigint[]): void;
+  close(): void;
+}
+
+export function openVectorWriter(store: Store, accountId: string, modelId: string): VectorWriter {
+  const path = vectorPath(store, accountId, modelId);
+  mkdirSync(vectorFolder(store), { recursive: true, mode: 0o700 });
+  if (!isSound(path)) {
+    for (const suffix of ["", "-wal", "-shm"]) rmSync(path + suffix, { force: true });
+    writeFileSync(path, "", { mode: 0o600 });
+  }
+  const file = connectionOf(connect(path, false));
+  // Much of a text can be recovered from its vector, so a deleted one is overwritten.
+  file.exec(
+    `PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; ${VECTOR_SCHEMA}`,
+  );
+  const putVector = file.prepare("REPLACE INTO vectors VALUES (?, ?, ?)");
+  const putSigns = file.prepare("REPLACE INTO signs VALUES (?, ?)");
+  const removals = ["vectors", "signs"].map((table) =>
+    file.prepare(`DELETE FROM ${table} WHERE id = ?`),
+  );
+
+  function write(changes: () => void): void {
+    try {
+      file.transaction(changes)();
+    } catch (cause) {
+      throw new BirdgateError(
+        "vectors_unwritable",
+        `Could not write to ${path}: ${errorMessage(cause)}. Free some space, and run \`birdgate embed\` again.`,
+        { cause },
+      );
+    }
+  }
+
+  return {
+    fingerprints: () =>
+      file
+        .prepare<[], [bigint, bigint]>("SELECT id, fingerprint FROM vectors ORDER BY id DESC")
+        .raw()
+        .iterate(),
+    put: (posts) =>
+      write(() => {
+        for (const { id, fingerprint, vector } of posts) {
+          putVector.run(id, fingerprint, Buffer.from(vector));
+          putSigns.run(id, Buffer.from(signEntry(id, vector).buffer));
+        }
+      }),
+    remove: (ids) =>
+      write(() => {
+        for (const id of ids) for (const removal of removals) removal.run(id);
+      }),
+    close: () => void file.close(),
+  };
+}
+
+function isSound(path: string): boolean {
+  if (!existsSync(path)) return false;
+  const file = connect(path, true);
+  try {
+    return connectionOf(file).pragma("quick_check(1)", { simple: true }) === "ok";
+  } catch (error) {
+    if (/^SQLITE_(CORRUPT|NOTADB)/.test(errorCode(error) ?? "")) return false;
+    throw error;
+  } finally {
+    file.close();
+  }
+}
+
+/** Deletes the vectors of other models, and of accounts that the database no longer holds. */
+export function removeOtherVectors(store: Store, modelId: string): void {
+  const folder = vectorFolder(store);
+  const kept = listAccounts(store).map(({ id }) => vectorPath(store, id, modelId));
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const path = join(folder, name);
+    const isOurs = /^acct_\d+\..*\.sqlite(-wal|-shm)?$/.test(name);
+    if (isOurs && !kept.some((each) => path.startsWith(each))) rmSync(path, { force: true });
+  }
+}
