@@ -1,28 +1,71 @@
-import { Argument, type Command } from "commander";
+import { Argument, type Command, Option } from "commander";
+import { BirdgateError } from "../../contract/errors.ts";
+import { MCP_ENV } from "../../contract/mcp.ts";
 import { APP_NAMES, APPS, type AppName } from "../../infra/clients/config.ts";
 import { type ConnectionOptions, prepareConnection } from "../../infra/clients/connection.ts";
-import { requireDeployment } from "../../infra/state.ts";
+import { localConnection } from "../../infra/clients/local.ts";
+import { readDeployment, requireDeployment } from "../../infra/state.ts";
 import { resolveHome } from "../../origin/home.ts";
+import { accountOption } from "../options.ts";
 import { note, respond, wantsJson } from "../output.ts";
+import { readAccount } from "../reading.ts";
+
+interface Options extends ConnectionOptions {
+  local?: boolean;
+  account?: string;
+}
 
 export function define(command: Command): void {
   command
     .addArgument(new Argument("<app>", "the MCP client to configure").choices(APP_NAMES))
+    .addOption(
+      new Option(
+        "--local",
+        "for a client on this machine: needs no deployment and no secret",
+      ).conflicts(["client", "inline"]),
+    )
+    .addOption(accountOption())
     .option("--client <name>", "whose service token to use (default: the app's name, or `default`)")
     .option("--inline", "put the secrets in the configuration, and not in a file beside it")
     .addHelpText(
       "after",
       "\nclaude.ai and ChatGPT cannot send these credentials. See `birdgate deploy --oauth`.",
     )
-    .action((app: AppName, options: ConnectionOptions) => {
-      const { rootDir } = resolveHome();
-      const connection = prepareConnection(rootDir, requireDeployment(rootDir), app, options);
-      // Only the configuration goes to stdout, so that it can be piped to a file or the clipboard.
-      const advise = wantsJson(command) ? () => {} : note;
-      advise(
-        `For ${APPS[app].title}, as client "${connection.client}". Add to ${connection.file}:\n`,
-      );
-      respond(command, connection, ({ config }) => config);
-      advise(`\n${connection.steps.join("\n")}`);
-    });
+    .action((app: AppName, options: Options) =>
+      (options.local ? connectLocally : connectToDeployment)(command, app, options),
+    );
+}
+
+async function connectLocally(command: Command, app: AppName, options: Options): Promise<void> {
+  const selector = options.account ?? (process.env[MCP_ENV.account]?.trim() || undefined);
+  // What would stop the server later, in a log that nobody reads, fails or migrates here instead.
+  const { id, handle } = await readAccount(selector, ({ account }) => account);
+  // By id, which outlives a change of handle.
+  const mcpArguments = selector ? ["--account", id] : [];
+  const connection = localConnection(resolveHome().rootDir, app, process.env, mcpArguments);
+  show(command, `For ${APPS[app].title} on this machine, reading @${handle}.`, connection);
+}
+
+function connectToDeployment(command: Command, app: AppName, options: Options): void {
+  const { rootDir } = resolveHome();
+  if (options.account !== undefined) {
+    throw new BirdgateError("usage", "--account needs --local. A deployment serves one account.");
+  }
+  if (!readDeployment(rootDir)) {
+    note(`For a client on this machine, run \`birdgate connect ${app} --local\`.`);
+  }
+  const connection = prepareConnection(rootDir, requireDeployment(rootDir), app, options);
+  show(command, `For ${APPS[app].title}, as client "${connection.client}".`, connection);
+}
+
+/** Only the configuration goes to stdout, so that it can be piped to a file or the clipboard. */
+function show(
+  command: Command,
+  heading: string,
+  connection: { file: string; config: string; steps: string[] },
+): void {
+  const advise = wantsJson(command) ? () => {} : note;
+  advise(`${heading} Add to ${connection.file}:\n`);
+  respond(command, connection, ({ config }) => config);
+  advise(`\n${connection.steps.join("\n")}`);
 }

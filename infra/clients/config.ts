@@ -10,6 +10,7 @@ import {
 const SERVER_NAME = "birdgate";
 /** Pinned, since npx would otherwise hand the secrets to whatever was published last. */
 const MCP_REMOTE = "mcp-remote@0.15.1";
+const ADD_FOR_USER = ["mcp", "add", "--scope", "user", SERVER_NAME];
 
 export const APP_NAMES = [
   "codex",
@@ -21,6 +22,13 @@ export const APP_NAMES = [
 ] as const;
 export type AppName = (typeof APP_NAMES)[number];
 
+/** A server that the client starts, and talks to over stdio. */
+export interface LocalServer {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
 export interface App {
   title: string;
   /** Where its configuration goes. */
@@ -31,6 +39,9 @@ export interface App {
   secrets: "environment" | "header-file" | "prompt";
   byReference(url: string, headerFile: string): string;
   inline(url: string, credentials: Credentials): string;
+  local(server: LocalServer): string;
+  /** The app's own command for adding a local server to the user's settings. */
+  addLocal?(server: LocalServer): string[];
 }
 
 export const APPS: Record<AppName, App> = {
@@ -46,12 +57,16 @@ export const APPS: Record<AppName, App> = {
         env_http_headers: serviceTokenHeaders(CREDENTIAL_VARIABLES),
       }),
     inline: (url, credentials) => codex({ url, http_headers: requestHeaders(credentials) }),
+    local: codex,
+    addLocal: (server) => ["codex", "mcp", "add", SERVER_NAME, ...envThenCommand(server)],
   },
   "claude-code": {
     title: "Claude Code",
     file: ".mcp.json in your project",
     command: "claude",
     ...expandingVariables("", (url) => ({ type: "http", url })),
+    local: (server) => mcpServers({ type: "stdio", ...server }),
+    addLocal: (server) => ["claude", ...ADD_FOR_USER, ...envThenCommand(server)],
   },
   "claude-desktop": {
     title: "Claude Desktop",
@@ -66,12 +81,14 @@ export const APPS: Record<AppName, App> = {
       const env = Object.fromEntries(headers.map(([name, value]) => [variable(name), value]));
       return mcpServers({ ...mcpRemote(url, args), env });
     },
+    local: mcpServers,
   },
   cursor: {
     title: "Cursor",
     file: "~/.cursor/mcp.json",
     command: "cursor",
     ...expandingVariables("env:", (url) => ({ url })),
+    local: (server) => mcpServers({ type: "stdio", ...server }),
   },
   vscode: {
     title: "VS Code",
@@ -89,12 +106,22 @@ export const APPS: Record<AppName, App> = {
         ...vscodeServers(url, references("input:")),
       }),
     inline: (url, credentials) => json(vscodeServers(url, credentials)),
+    local: (server) => json({ servers: { [SERVER_NAME]: { type: "stdio", ...server } } }),
   },
   gemini: {
     title: "Gemini CLI",
     file: "~/.gemini/settings.json",
     command: "gemini",
     ...expandingVariables("", (httpUrl) => ({ httpUrl })),
+    local: mcpServers,
+    addLocal: ({ command, args, env }) => [
+      "gemini",
+      ...ADD_FOR_USER,
+      ...envFlags(env),
+      command,
+      "--",
+      ...args,
+    ],
   },
 };
 
@@ -112,6 +139,14 @@ function references(prefix: string): Credentials {
   const { bearer, clientId, clientSecret } = CREDENTIAL_VARIABLES;
   const to = (name: string) => `\${${prefix}${name}}`;
   return { bearer: to(bearer), clientId: to(clientId), clientSecret: to(clientSecret) };
+}
+
+function envFlags(env: LocalServer["env"]): string[] {
+  return Object.entries(env).flatMap(([name, value]) => ["--env", `${name}=${value}`]);
+}
+
+function envThenCommand({ command, args, env }: LocalServer): string[] {
+  return [...envFlags(env), "--", command, ...args];
 }
 
 function codex(server: object): string {

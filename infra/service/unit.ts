@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
-import { existsSync, realpathSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { delimiter, join } from "node:path";
 import { BirdgateError } from "../../contract/errors.ts";
 import { MCP_ENV } from "../../contract/mcp.ts";
 import { SYNC_EXPAND_ENV } from "../../contract/triage.ts";
+import { carriedSettings, ownCommand, pathFolders } from "../own-command.ts";
 import type { Service, Unit } from "./definition.ts";
 import { launchdAgent } from "./launchd.ts";
 import { systemdUnit } from "./systemd.ts";
@@ -28,17 +27,16 @@ export interface Machine {
 /** The unit that runs `birdgate up` with these arguments, for the data in `rootDir`. */
 export function unitFor(machine: Machine, rootDir: string, upArguments: string[] = []): Unit {
   const { platform, homeFolder, env } = machine;
-  // A service starts with a bare PATH, on which cloudflared and xurl would not be found.
-  const folders = [...new Set(env.PATH?.split(delimiter).filter(isAbsolute))];
-  const cli = fileURLToPath(import.meta.resolve("#package/dist/birdgate.js"));
   const service: Service = {
     name: serviceName(rootDir, homeFolder),
-    command: [lastingNodePath(folders), cli, "up", ...upArguments],
-    environment: { BIRDCLAW_HOME: rootDir, PATH: folders.join(delimiter) },
+    command: [...ownCommand(env), "up", ...upArguments],
+    environment: {
+      BIRDCLAW_HOME: rootDir,
+      // A service starts with a bare PATH, on which cloudflared and xurl would not be found.
+      PATH: pathFolders(env).join(delimiter),
+      ...carriedSettings(env, CARRIED_SETTINGS),
+    },
   };
-  for (const name of CARRIED_SETTINGS) {
-    if (env[name]) service.environment[name] = env[name];
-  }
 
   if (platform === "darwin") return launchdAgent(service, machine);
   if (platform === "linux") {
@@ -54,14 +52,4 @@ export function unitFor(machine: Machine, rootDir: string, upArguments: string[]
 function serviceName(rootDir: string, homeFolder: string): string {
   if (rootDir === join(homeFolder, ".birdclaw")) return "birdgate";
   return `birdgate-${createHash("sha256").update(rootDir).digest("hex").slice(0, 8)}`;
-}
-
-/** Homebrew and others keep Node in a versioned folder, and a link to it that survives upgrades. */
-function lastingNodePath(folders: string[]): string {
-  const link = folders
-    // fnm makes a link for each shell, in a folder that does not outlive a reboot.
-    .filter((folder) => !folder.includes("fnm_multishells"))
-    .map((folder) => join(folder, "node"))
-    .find((path) => existsSync(path) && realpathSync(path) === process.execPath);
-  return link ?? process.execPath;
 }
