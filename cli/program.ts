@@ -18,6 +18,7 @@ const COMMANDS = {
     inbox: "List the mentions and messages that wait for you",
     digest: "Sum up a day or a week",
     serve: "Serve the web page, the API and MCP on this machine",
+    mcp: "Serve MCP over stdio, to a client that starts this command",
   },
   "Reaching it from anywhere:": {
     demo: "Run the whole path on this machine, with no Cloudflare account",

@@ -41,8 +41,8 @@ async function connectLocally(command: Command, app: AppName, options: Options):
   // What would stop the server later, in a log that nobody reads, fails or migrates here instead.
   const { id, handle } = await readAccount(selector, ({ account }) => account);
   // By id, which outlives a change of handle.
-  const mcpArguments = selector ? ["--account", id] : [];
-  const connection = localConnection(resolveHome().rootDir, app, process.env, mcpArguments);
+  const env = { ...process.env, [MCP_ENV.account]: selector && id };
+  const connection = localConnection(resolveHome().rootDir, app, env);
   show(command, `For ${APPS[app].title} on this machine, reading @${handle}.`, connection);
 }
 

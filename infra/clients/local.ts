@@ -5,7 +5,7 @@ import { shellWord } from "../shell.ts";
 import { APPS, type AppName, type LocalServer } from "./config.ts";
 
 /** Taken from the owner's shell, when set. None is a secret. */
-const CARRIED_SETTINGS = [MCP_ENV.strictLimits];
+const CARRIED_SETTINGS = [MCP_ENV.account, MCP_ENV.strictLimits];
 
 export interface LocalConnection extends LocalServer {
   app: AppName;
@@ -22,13 +22,12 @@ export function localConnection(
   rootDir: string,
   name: AppName,
   env: NodeJS.ProcessEnv,
-  mcpArguments: string[] = [],
 ): LocalConnection {
   const { title, file, local, addLocal } = APPS[name];
   const [command, cli] = ownCommand(env);
   const server = {
     command,
-    args: [cli, "mcp", ...mcpArguments],
+    args: [cli, "mcp"],
     env: { BIRDCLAW_HOME: rootDir, ...carriedSettings(env, CARRIED_SETTINGS) },
   };
   const addCommand = addLocal?.(server).map(shellWord).join(" ");

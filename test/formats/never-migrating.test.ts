@@ -31,6 +31,13 @@ test("serve", async () => {
   expect(formatOf(home)).toBe(1);
 });
 
+test("mcp", async () => {
+  const home = format1Home();
+  const stderr = expect.stringContaining(ADVICE);
+  expect(await runCli(home, ["mcp"])).toEqual({ code: 1, stdout: "", stderr });
+  expect(formatOf(home)).toBe(1);
+});
+
 test("up", async () => {
   const machine = await deployedMachine();
   cpSync(fileIn(format1Home()), fileIn(machine.home));

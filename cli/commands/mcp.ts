@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+import { MCP_ENV } from "../../contract/mcp.ts";
+import { resolveHome } from "../../origin/home.ts";
+import { requireToolSettings } from "../../origin/mcp/settings.ts";
+import { serveOverStdio } from "../../origin/mcp/stdio.ts";
+import { note } from "../output.ts";
+import { stopSignal } from "../signals.ts";
+
+const HELP = `
+An MCP client starts this command. \`birdgate connect CLIENT --local\` prints its configuration.
+
+Settings, from the environment:
+  BIRDCLAW_HOME         the folder of the archive, if not ~/.birdclaw
+  ${MCP_ENV.account}  the account to serve, if not the default one`;
+
+export function define(command: Command): void {
+  command.addHelpText("after", HELP).action(async () => {
+    if (process.stdin.isTTY) {
+      note(
+        "Waiting for an MCP client on stdin; Ctrl-C stops. To set one up, run `birdgate connect CLIENT --local`.",
+      );
+    }
+    await serveOverStdio({
+      // Not `migratedHome`: an agent starts this, and only the owner migrates.
+      dbPath: resolveHome().dbPath,
+      settings: requireToolSettings(process.env),
+      input: process.stdin,
+      output: process.stdout,
+      signal: stopSignal(),
+      log: note,
+    });
+  });
+}
