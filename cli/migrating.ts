@@ -19,6 +19,8 @@ export async function migratedHome(): Promise<Home> {
 }
 
 export async function migrateHome({ dbPath }: Home): Promise<Migrated> {
+  // As for an import: V8 would answer its short-lived objects with 100 MB more of nursery.
+  (await import("node:v8")).setFlagsFromString("--semi-space-growth-factor=1");
   const { migrate } = await import("../origin/store/db/migrate.ts");
   return withStore(dbPath, "write", (store) => migrate(store, (step) => note(`${step}…`)));
 }

@@ -21,7 +21,8 @@ export function rebuildIndexes(
     const tables = { store, account };
     const step = `Indexing what @${account.handle} holds`;
     const onBatch = (posts: number): void => {
-      if (posts % POSTS_PER_REPORT === 0) onProgress?.(`${step}: ${posts / 1000},000 posts`);
+      if (posts % POSTS_PER_REPORT === 0)
+        onProgress?.(`${step}: ${posts.toLocaleString("en")} posts`);
     };
     onProgress?.(step);
     createDerivedTables(tables, schema);
