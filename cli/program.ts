@@ -14,6 +14,7 @@ const COMMANDS = {
   },
   "Reading it:": {
     search: "Search posts or direct messages",
+    count: "Count posts, by year, person, tag, site or thread",
     thread: "Read the conversation around a post",
     inbox: "List the mentions and messages that wait for you",
     digest: "Sum up a day or a week",

@@ -8,7 +8,12 @@ export function cutPage(page: SearchPage, request: SearchRequest, count: number)
   return { ...page, items, hasMore: true, nextCursor: cursorAfter(last, request) };
 }
 
-function cursorAfter({ id, createdAt }: Tweet, { about, sort }: SearchRequest): Cursor | null {
-  if (about !== undefined) return { untilId: id };
-  return sort === "relevance" ? null : { ...(createdAt && { until: createdAt }), untilId: id };
+function cursorAfter({ id, createdAt }: Tweet, request: SearchRequest): Cursor | null {
+  if (isNewestFirst(request)) return { ...(createdAt && { until: createdAt }), untilId: id };
+  return request.about === undefined && request.sort === "relevance" ? null : { untilId: id };
+}
+
+/** Only this order's cursor has an `until`. In any other, `until` stays the reader's own filter. */
+export function isNewestFirst({ about, sort = "recent" }: SearchRequest): boolean {
+  return about === undefined && sort === "recent";
 }

@@ -3,7 +3,7 @@
 export const RESOURCES = ["home", "mentions", "authored", "all"] as const;
 export type Resource = (typeof RESOURCES)[number];
 
-export const SORTS = ["recent", "relevance"] as const;
+export const SORTS = ["recent", "relevance", "oldest", "likes", "reposts"] as const;
 export type Sort = (typeof SORTS)[number];
 
 export interface Author {
@@ -73,6 +73,8 @@ export interface PostFilters {
   /** Dates as a person types them; `since` is inclusive and `until` exclusive. */
   since?: string;
   until?: string;
+  /** An IANA name, for dates that have no offset. Default UTC. */
+  timeZone?: string;
   includeReplies?: boolean;
 }
 

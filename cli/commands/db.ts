@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import type { Coverage } from "../../contract/count.ts";
 import { resolveHome } from "../../origin/home.ts";
 import { type Account, findAccount, listAccounts } from "../../origin/store/db/accounts.ts";
 import { CURRENT_FORMAT } from "../../origin/store/db/format.ts";
@@ -9,12 +10,14 @@ import { withStore } from "../../origin/store/db/open.ts";
 import { check } from "../../origin/store/index/check.ts";
 import type { Problem } from "../../origin/store/index/damage.ts";
 import { reindex } from "../../origin/store/index/reindex.ts";
+import { readCoverage } from "../../origin/store/read/coverage.ts";
 import { NO_STATS, readStats, type Stats } from "../../origin/store/read/owner/stats.ts";
 import { read } from "../../origin/store/read/scope.ts";
 import { transportStatus } from "../../origin/sync/status.ts";
 import { describeMigration, migratedHome, migrateHome } from "../migrating.ts";
 import { accountOption } from "../options.ts";
 import { note, respond } from "../output.ts";
+import { renderTime } from "../render-posts.ts";
 import { counted, grouped, printable, printableLine } from "../terminal.ts";
 
 export function define(db: Command): void {
@@ -45,10 +48,16 @@ const STAT_LABELS: Record<keyof Stats, string> = {
 async function showStats(options: { account?: string }, command: Command): Promise<void> {
   const paths = await migratedHome();
   const transport = await transportStatus(process.env);
-  const { accounts, account, stats } = await withStore(paths.dbPath, "read", (store) => {
+  const { accounts, account, stats, coverage } = await withStore(paths.dbPath, "read", (store) => {
     const accounts = listAccounts(store);
     const account = options.account ? findAccount(store, options.account) : accounts[0];
-    return { accounts, account, stats: account ? read(store, account.id, readStats) : NO_STATS };
+    const held =
+      account &&
+      read(store, account.id, (scope) => ({
+        stats: readStats(scope),
+        coverage: readCoverage(scope),
+      }));
+    return { accounts, account, stats: held?.stats ?? NO_STATS, coverage: held?.coverage ?? null };
   });
   const database = { format: CURRENT_FORMAT, sizeBytes: statSync(paths.dbPath).size };
   const identify = ({ id, handle, displayName, isDemo }: Account): object => ({
@@ -66,6 +75,7 @@ async function showStats(options: { account?: string }, command: Command): Promi
     account: account ? identify(account) : null,
     accounts: accounts.map(identify),
     stats,
+    coverage,
     transport,
   };
   respond(command, result, () => {
@@ -77,15 +87,29 @@ async function showStats(options: { account?: string }, command: Command): Promi
       ...Object.fromEntries(
         Object.entries(stats).map(([key, count]) => [
           STAT_LABELS[key as keyof Stats],
-          grouped(count),
+          grouped(count) + describePeriod(coverage?.collections[key]),
         ]),
       ),
+      ...(coverage && describeSources(coverage)),
       Sync: transport.statusText,
     };
     return Object.entries(rows)
       .map(([label, value]) => label.padEnd(18) + printableLine(value))
       .join("\n");
   });
+}
+
+function describePeriod({ first, last }: { first?: string; last?: string } = {}): string {
+  return first && last ? `, from ${first.slice(0, 10)} to ${last.slice(0, 10)}` : "";
+}
+
+function describeSources({ exportedAt, lastSyncAt, missing }: Coverage): Record<string, string> {
+  const gaps = missing.map(({ file, count }) => `${counted(count, "record")} of ${file}`);
+  return {
+    "Newest export": exportedAt?.slice(0, 10) ?? "date not known",
+    ...(gaps.length > 0 && { "It lacked": gaps.join(", ") }),
+    "Last sync": lastSyncAt ? renderTime(lastSyncAt) : "never",
+  };
 }
 
 async function runCheck(_: object, command: Command): Promise<void> {

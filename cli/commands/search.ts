@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { RESOURCES, type SearchRequest, SORTS } from "../../contract/tweets.ts";
+import { type SearchRequest, SORTS } from "../../contract/tweets.ts";
 import { meaningOnce } from "../../origin/embed/describe.ts";
 import { resolveHome } from "../../origin/home.ts";
 import {
@@ -9,37 +9,21 @@ import {
   searchMessages,
 } from "../../origin/store/read/owner/messages.ts";
 import { searchPosts } from "../../origin/store/read/search.ts";
-import { accountOption, limitOption, wholeNumber } from "../options.ts";
+import { limitOption, wholeNumber } from "../options.ts";
 import { note, respond, wantsJson } from "../output.ts";
 import { readAccount } from "../reading.ts";
 import { renderAuthor, renderText, renderTime, renderTweet } from "../render-posts.ts";
+import { addPostFilters, addQuery, queryOf } from "../search-options.ts";
 import { paint, printableLine } from "../terminal.ts";
-
-const LANGUAGE = `
-Query:
-  sqlite index         both words; case, accents and width do not matter
-  "write ahead log"    a phrase
-  css OR html          either word
-  -word  (a OR b)      not; grouping
-  migrat*              a prefix of three characters or more
-  #tag  @name          a tag; a mention
-  github.com           a domain, with its subdomains
-  from:me  to:name     the author; the person replied to
-  has:links|media  is:reply|repost|quote  min_faves:10  since:2022  until:7d
-
-Dates: 2022-01-31, 2022-01, 2022, "Jan 31 2022", ISO times, today, yesterday, 24h, 7d, 2w.
-They are UTC unless they have an offset.`;
 
 type TweetOptions = Omit<SearchRequest, "query"> & { account?: string };
 type DmOptions = Omit<DmSearchRequest, "query"> & { account?: string };
 
 export function define(search: Command): void {
-  const tweets = searchCommand(search, "tweets", "[query...]")
+  const tweets = addPostFilters(search.command("tweets"))
+    .addOption(limitOption(20))
     .description("Search posts, or list them when there is no query")
     .option("--about <text>", "describe the post in any words; the best matches come first")
-    .addOption(new Option("--resource <name>", "where to look").choices(RESOURCES).default("home"))
-    .option("--liked", "search all your likes")
-    .option("--bookmarked", "search all your bookmarks")
     .addOption(new Option("--sort <order>", "the order").choices(SORTS).default("recent"))
     .option("--until-id <id>", "continue after this post, the last of the page before")
     .action(async (words: string[], { account, ...request }: TweetOptions) => {
@@ -58,7 +42,8 @@ export function define(search: Command): void {
       }
     });
 
-  const dms = searchCommand(search, "dms", "<query...>")
+  const dms = addQuery(search.command("dms"), "<query...>")
+    .addOption(limitOption(20))
     .description("Search direct messages, which are never served over MCP")
     .option("--participant <handle>", "only conversations with this person")
     .option("--context <n>", "messages to show on each side of a match", wholeNumber(0), 0)
@@ -73,28 +58,6 @@ export function define(search: Command): void {
           : "No messages.",
       );
     });
-}
-
-function searchCommand(parent: Command, name: string, argument: string): Command {
-  return parent
-    .command(name)
-    .argument(argument, "see below")
-    .option("--since <date>", "from this time on")
-    .option("--until <date>", "up to, but not including, this time")
-    .addOption(limitOption(20))
-    .addOption(accountOption())
-    .allowUnknownOption() // `-word` belongs to the query.
-    .addHelpText("after", LANGUAGE);
-}
-
-/** Undefined when none was given. A mistyped `--flag` is an error, unless it follows a `--`. */
-function queryOf(command: Command, args: string[]): string | undefined {
-  const separator = process.argv.indexOf("--");
-  const literal = separator < 0 ? [] : process.argv.slice(separator + 1);
-  const words = args.filter((word) => word !== "--");
-  const flag = words.find((word) => word.startsWith("--") && !literal.includes(word));
-  if (flag) command.error(`error: unknown option '${flag}'`);
-  return words.length > 0 ? words.join(" ") : undefined;
 }
 
 function renderConversation({ title, matches }: ConversationMatches, query: string): string {

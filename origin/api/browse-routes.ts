@@ -38,6 +38,7 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
       bookmarked: flag(query, "bookmarked"),
       since: optionalText(query, "since"),
       until: optionalText(query, "until"),
+      timeZone: optionalText(query, "timeZone"),
       untilId: optionalText(query, "untilId"),
       sort: choose("sort", SORTS, query.get("sort"), "recent"),
       limit: clampLimit(query.get("limit")),

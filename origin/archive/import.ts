@@ -5,6 +5,7 @@ import { type Account, findAccount, listAccounts } from "../store/db/accounts.ts
 import { backUp } from "../store/db/maintenance.ts";
 import type { Store } from "../store/db/open.ts";
 import { type Writer, write } from "../store/write/writer.ts";
+import { factsOf } from "./export-facts.ts";
 import type { DataFile } from "./files/layout.ts";
 import { type DatedExport, type Gathered, gatherExports } from "./gather.ts";
 import { Intake } from "./intake.ts";
@@ -72,6 +73,8 @@ async function takeIn(
     const to = { account, source: "export" } as const;
     const { owner = account, observedAt } = source;
     await readExport(source, { intake, to, owner, observedAt, selected }, onBytes);
+    for (const facts of factsOf(source, selected, intake.findings.skipped))
+      writer.noteExport(account, facts);
   }
 
   if (options.restore) refuseLossyRestore(intake.findings.skipped);

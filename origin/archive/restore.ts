@@ -5,13 +5,7 @@ import type { DataFile, FileKind } from "./files/layout.ts";
 import { missingFiles } from "./read-export.ts";
 import { isBookmarksCapture } from "./readers/capture.ts";
 import type { Skipped } from "./report.ts";
-import { SLICE_OF_KIND, type Slice } from "./selection.ts";
-
-const COLLECTION_OF_SLICE = new Map<Slice, Collection>([
-  ["tweets", "authored"],
-  ["likes", "likes"],
-  ["bookmarks", "bookmarks"],
-]);
+import { COLLECTION_OF_SLICE, SLICE_OF_KIND, type Slice } from "./selection.ts";
 
 /** Nothing that can be read comes from these, so a restore loses nothing without them. */
 const UNSHOWN_KINDS: readonly FileKind[] = [

@@ -1,4 +1,5 @@
 import { BirdgateError } from "../../contract/errors.ts";
+import type { Collection } from "../records/records.ts";
 import type { FileKind } from "./files/layout.ts";
 
 /** What `--select` can name. */
@@ -27,6 +28,12 @@ export const SLICE_OF_KIND: Partial<Record<FileKind, Slice>> = {
   messages: "directMessages",
   encryptedChats: "directMessages",
 };
+
+export const COLLECTION_OF_SLICE = new Map<Slice, Collection>([
+  ["tweets", "authored"],
+  ["likes", "likes"],
+  ["bookmarks", "bookmarks"],
+]);
 
 /** Reads a list such as `tweets, likes,dms`. */
 export function parseSelection(text: string): Slice[] {

@@ -1,10 +1,12 @@
 /** The queries about posts, declared once for MCP and the API. None can reach a message or a write. */
+import { countPosts } from "../store/read/count/count.ts";
 import type { Scope } from "../store/read/scope.ts";
 import { measureBreadth, searchPosts } from "../store/read/search.ts";
 import { readThread } from "../store/read/thread.ts";
 
 export const POST_QUERIES = {
   search: searchPosts,
+  count: countPosts,
   thread: readThread,
   breadth: measureBreadth,
 } satisfies ScopedQueries;

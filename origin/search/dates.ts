@@ -1,4 +1,5 @@
 import { BirdgateError } from "../../contract/errors.ts";
+import { type TimeZone, UTC } from "./time-zones.ts";
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
@@ -15,24 +16,24 @@ const TIME = "(?<hour>\\d{1,2}):(?<minute>\\d{2})(?::(?<second>\\d{2})(?<fractio
 const ZONE = "z|utc|(?<sign>[+-])(?<zoneHour>[01]\\d|2[0-3])(?::?(?<zoneMinute>[0-5]\\d))?";
 
 const FORMS = [
-  `${YEAR}(?:[-/.](?<month>\\d{1,2})(?:[-/.]${DAY}(?:[t _]${TIME}[ _]?(?:${ZONE})?)?)?)?`,
+  `${YEAR}(?:[-/.](?<month>\\d{1,2})(?:[-/.]${DAY}(?:[t _]${TIME}[ _]?(?<zone>${ZONE})?)?)?)?`,
   `${MONTH_NAME} (?:${DAY}(?:st|nd|rd|th)?,? )?${YEAR}`,
   `${DAY}(?:st|nd|rd|th)? ${MONTH_NAME},? ${YEAR}`,
 ].map((form) => new RegExp(`^${form}$`));
 
 /**
- * The instant at which a typed date begins, in epoch milliseconds. Without an offset it is UTC.
+ * The instant at which a typed date begins, in epoch milliseconds. Without an offset it is in `zone`.
  * Not `Date.parse`, which guesses at `01/02/2022`, takes "banana 1" and uses the local zone.
  */
-export function parseDate(typed: string, nowMs: number): number {
+export function parseDate(typed: string, nowMs: number, zone = UTC): number {
   const text = typed.trim().toLowerCase().replace(/\s+/g, " ");
   const refuse = (reason: string): BirdgateError =>
     new BirdgateError("invalid_date", `The date ${JSON.stringify(typed)} ${reason}`);
 
-  const today = nowMs - (nowMs % DAY_MS);
+  const today = startOfDay(nowMs, zone);
   if (text === "now") return nowMs;
-  if (text === "today") return today;
-  if (text === "yesterday") return today - DAY_MS;
+  if (text === "today") return zone.toInstant(today);
+  if (text === "yesterday") return zone.toInstant(today - DAY_MS);
 
   const [, amount, unit = ""] = /^(\d{1,5})([hdw])$/.exec(text) ?? [];
   const unitMs = UNIT_MS[unit];
@@ -47,12 +48,36 @@ export function parseDate(typed: string, nowMs: number): number {
       "is not in a form that we read. Try 2022-01-31, 2022-01, 2022, Jan 31 2022, 2022-01-31T09:00+01:00, yesterday or 7d.",
     );
   }
-  const instant = toInstant(parts);
+  const instant = toInstant(parts, zone);
   if (instant === undefined) throw refuse("does not exist. Check its month, day and time.");
   return instant;
 }
 
-function toInstant(parts: Record<string, string | undefined>): number | undefined {
+/** `12-25` or `today`, as month × 100 + day. Undefined for anything else. */
+export function parseDayOfYear(typed: string, nowMs: number, zone = UTC): number | undefined {
+  if (typed !== "today" && !/^\d\d?-\d\d?$/.test(typed)) return undefined;
+  // In a leap year, so that 02-29 exists.
+  const parts = typed.split("-");
+  const ms =
+    typed === "today"
+      ? startOfDay(nowMs, zone)
+      : toInstant({ year: "2000", month: parts[0], day: parts[1] }, UTC);
+  if (ms === undefined) return undefined;
+  return (new Date(ms).getUTCMonth() + 1) * 100 + new Date(ms).getUTCDate();
+}
+
+/** The instants at which a typed day begins and ends. */
+export function parseDay(typed: string, zone = UTC): [number, number] {
+  const start = parseDate(typed, 0);
+  return [zone.toInstant(start), zone.toInstant(start + DAY_MS)];
+}
+
+/** As a wall-clock time. */
+function startOfDay(ms: number, zone: TimeZone): number {
+  return Math.floor(zone.toWallClock(ms) / DAY_MS) * DAY_MS;
+}
+
+function toInstant(parts: Record<string, string | undefined>, zone: TimeZone): number | undefined {
   const { monthName } = parts;
   const number = (name: string, fallback = 0): number => Number(parts[name] ?? fallback);
   const month = monthName
@@ -71,5 +96,6 @@ function toInstant(parts: Record<string, string | undefined>): number | undefine
 
   const offsetMs = (number("zoneHour") * 60 + number("zoneMinute")) * 60_000;
   const fractionMs = Math.round(number("fraction") * 1000);
+  if (!parts.zone) return zone.toInstant(date.getTime()) + fractionMs;
   return date.getTime() + fractionMs + (parts.sign === "-" ? offsetMs : -offsetMs);
 }

@@ -1,6 +1,6 @@
 import { facet } from "./facets.ts";
 import { fold } from "./fold.ts";
-import { dottedPairsOf, labelsOf, mentionsOf, wordsOf } from "./tokens.ts";
+import { dottedPairsOf, labelsOf, wordsOf } from "./tokens.ts";
 
 /** Captures the host, then the path. A link ends at the first character that a URL cannot hold. */
 const LINK = /https?:\/\/([a-z0-9.-]*)([!-~]*)/g;
@@ -26,11 +26,6 @@ export function tokensOfText(text: string): string[] {
     sites.map(facet.site),
     dottedPairsOf(prose + paths).map(facet.dottedPair),
   );
-}
-
-/** Each `@name` that the index holds for a text. */
-export function mentionsInText(text: string): string[] {
-  return mentionsOf(fold(text).replace(LINK, " "));
 }
 
 /** `gist.github.com` is also under `github.com`. */

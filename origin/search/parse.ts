@@ -5,8 +5,10 @@
  *
  * OR binds tighter than AND, so `from:me css OR html` means what its writer hoped.
  */
+
 import { combine, invalidQuery, type Query, termsOf } from "./query.ts";
 import { readPhrase, readTerm } from "./terms.ts";
+import type { TimeZone } from "./time-zones.ts";
 import { GAP, tokenize } from "./tokens.ts";
 
 // Both keep the compiled query well inside what FTS5's parser can hold.
@@ -46,7 +48,7 @@ export function lexemesOf(typed: string): Lexeme[] {
   }));
 }
 
-export function parseQuery(typed: string, nowMs: number): Query {
+export function parseQuery(typed: string, nowMs: number, zone?: TimeZone): Query {
   if (typed.length > MAX_QUERY_CHARACTERS) {
     throw invalidQuery(`The query is over ${MAX_QUERY_CHARACTERS} characters. Shorten it.`);
   }
@@ -82,7 +84,8 @@ export function parseQuery(typed: string, nowMs: number): Query {
     lexemes.shift();
     if (lexeme === "AND") return need(undefined, "AND");
     if (lexeme === "NOT") return { kind: "not", operand: need(unary(depth + 1), "NOT") };
-    if (lexeme !== "(") return /^["“”„]/.test(lexeme) ? quoted(lexeme) : readTerm(lexeme, nowMs);
+    if (lexeme !== "(")
+      return /^["“”„]/.test(lexeme) ? quoted(lexeme) : readTerm(lexeme, nowMs, zone);
     const group = all(depth + 1);
     if (!accept(")")) throw invalidQuery("A ( is never closed. Add the ), or remove the (.");
     return group;

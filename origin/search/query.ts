@@ -17,7 +17,8 @@ export type Term =
 /** Compared with a column, where every other term is looked up in the index. */
 export interface Bound {
   kind: "bound";
-  name: "since" | "until" | "min_faves";
+  name: "since" | "until" | "on" | "min_faves";
+  /** For `on`, month × 100 + day. */
   value: number;
 }
 

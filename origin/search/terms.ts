@@ -1,9 +1,11 @@
 /** Reads one term of a query: what stands between spaces, or between quotes. */
+
 import { readAddress, withoutScheme } from "./addresses.ts";
-import { parseDate } from "./dates.ts";
+import { parseDate, parseDay, parseDayOfYear } from "./dates.ts";
 import { TRAITS } from "./facets.ts";
 import { fold } from "./fold.ts";
 import { combine, invalidQuery, type Query, type Term } from "./query.ts";
+import type { TimeZone } from "./time-zones.ts";
 import { labelsOf, tokenize, wordsOf } from "./tokens.ts";
 
 /** A shorter prefix merges so many words' lists that it takes seconds on a large archive. */
@@ -28,10 +30,10 @@ const FOREIGN_OPERATOR =
 const COMMA = /(?<!\d),|,(?!\d)|、/;
 
 /** The term, each term of a list such as `css,html`, or undefined for mere punctuation. */
-export function readTerm(typed: string, nowMs: number): Query | undefined {
+export function readTerm(typed: string, nowMs: number, zone?: TimeZone): Query | undefined {
   const text = fold(typed);
   const [, name, value = ""] = /^([a-z_]+):["“”]?(.*?)["“”]?$/s.exec(text) ?? [];
-  const operator = name && readOperator(name, value, nowMs);
+  const operator = name && readOperator(name, value, nowMs, zone);
   if (operator) return operator;
   if (text.includes("|")) {
     throw invalidQuery(
@@ -70,7 +72,12 @@ function requirePrefixLength(prefix: string): void {
   );
 }
 
-function readOperator(name: string, value: string, nowMs: number): Term | undefined {
+function readOperator(
+  name: string,
+  value: string,
+  nowMs: number,
+  zone?: TimeZone,
+): Query | undefined {
   switch (name) {
     case "from":
     case "to": {
@@ -82,8 +89,10 @@ function readOperator(name: string, value: string, nowMs: number): Term | undefi
     }
     case "since":
     case "until":
-      if (value) return { kind: "bound", name, value: parseDate(value, nowMs) };
+      if (value) return { kind: "bound", name, value: parseDate(value, nowMs, zone) };
       throw invalidQuery(`${name}: takes a date with no space, as in ${name}:2022-01-31.`);
+    case "on":
+      return /^(?:\d|today$)/.test(value) ? readDay(value, nowMs, zone) : undefined;
     case "min_faves":
     case "min_likes":
       if (/^\d{1,15}$/.test(value)) return { kind: "bound", name: "min_faves", value: +value };
@@ -99,7 +108,25 @@ function readOperator(name: string, value: string, nowMs: number): Term | undefi
     default:
       if (!value || !FOREIGN_OPERATOR.test(name)) return undefined;
       throw invalidQuery(
-        `${name}: is not an operator here. There are from:, to:, since:, until:, has:, is: and min_faves:. To search for it as text, put it in quotes.`,
+        `${name}: is not an operator here. There are from:, to:, since:, until:, on:, has:, is: and min_faves:. To search for it as text, put it in quotes.`,
       );
   }
+}
+
+function readDay(value: string, nowMs: number, zone?: TimeZone): Query {
+  const dayOfYear = parseDayOfYear(value, nowMs, zone);
+  if (dayOfYear !== undefined) return { kind: "bound", name: "on", value: dayOfYear };
+  if (!/^\d{4}-\d\d?-\d\d?$/.test(value)) {
+    throw invalidQuery(
+      "on: takes a month and then a day, as in on:12-25, or one date, as in on:2022-12-25.",
+    );
+  }
+  const [since, until] = parseDay(value, zone);
+  return {
+    kind: "and",
+    operands: [
+      { kind: "bound", name: "since", value: since },
+      { kind: "bound", name: "until", value: until },
+    ],
+  };
 }

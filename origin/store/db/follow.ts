@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { connectionOf } from "./connection.ts";
 import { openStore, type Store } from "./open.ts";
 
 const WATCH_MS = 200;
@@ -39,8 +40,15 @@ export function followDatabase(path: string): () => Store {
 
   return () => {
     const { version, changedAt } = releaseIfChanged();
-    opened ??= { store: openStore(path, "read"), version };
+    opened ??= { store: openMapped(path), version };
     if (Math.abs(Date.now() - changedAt) < SETTLE_MS) setImmediate(release);
     return opened.store;
   };
+}
+
+/** A count reads every post, and with a map that takes no system call for each page. */
+function openMapped(path: string): Store {
+  const store = openStore(path, "read");
+  connectionOf(store).pragma(`mmap_size = ${2 ** 31}`);
+  return store;
 }

@@ -5,6 +5,7 @@ import { type AccountTables, execute, prepare } from "../db/connection.ts";
 import type { MessageRow } from "../db/rows.ts";
 import { heldIn, isCurrent } from "../db/views.ts";
 import { INDEXED_COLUMNS, type IndexedRow, messageDocument, tweetDocument } from "./documents.ts";
+import { labelsOfPost } from "./labels.ts";
 import type { Schema } from "./schema.ts";
 import { TallyChanges } from "./tallies.ts";
 import { WordCountChanges } from "./word-counts.ts";
@@ -24,7 +25,7 @@ export interface Indexing {
   onBatch?(indexed: number): void;
 }
 
-/** Keeps the index, the tallies and the vocabulary of one account's posts in step. */
+/** Keeps all that is derived from one account's posts in step. */
 export class TweetIndexer {
   readonly #tables: AccountTables;
   readonly #schema: Schema;
@@ -43,6 +44,7 @@ export class TweetIndexer {
     const row = prepare<IndexedRow>(this.#tables, find).get(id);
     if (!row) return;
     prepare(this.#tables, `DELETE FROM ${this.#schema}.own_tweet_index WHERE rowid = ?`).run(id);
+    prepare(this.#tables, `DELETE FROM ${this.#schema}.own_labels WHERE id = ?`).run(id);
     this.#count(row, -1);
   }
 
@@ -55,9 +57,12 @@ export class TweetIndexer {
       condition: IS_INDEXED,
       index: "own_tweet_index",
     };
-    const added = addToIndex<IndexedRow>(this.#tables, source, { ...indexing, schema }, (row) =>
-      this.#count(row, 1),
-    );
+    const addLabels = prepare(this.#tables, `INSERT INTO ${schema}.own_labels VALUES (?, ?, ?, ?)`);
+    const added = addToIndex<IndexedRow>(this.#tables, source, { ...indexing, schema }, (row) => {
+      const labels = labelsOfPost(row);
+      if (labels) addLabels.run(row.id, labels.tags, labels.sites, labels.mentions);
+      return this.#count(row, 1);
+    });
     this.#tallies.applyTo(this.#tables, schema);
     this.#words.apply();
     return added;

@@ -17,6 +17,7 @@ const PLAIN_TABLES: Record<string, string> = {
     month TEXT NOT NULL, -- YYYY-MM, or empty for undated posts
     count INTEGER NOT NULL,
     PRIMARY KEY (view, month)`,
+  labels: "id INTEGER PRIMARY KEY, tags TEXT, sites TEXT, mentions TEXT",
   words: `
     word      TEXT PRIMARY KEY,
     backwards TEXT NOT NULL, -- to find the words that end alike

@@ -1,9 +1,9 @@
 import { type AccountTables, execute, prepare } from "../db/connection.ts";
 import { heldBits, type TweetRow } from "../db/rows.ts";
-import { viewsShowing } from "../db/views.ts";
+import { collectionsIn, viewsShowing } from "../db/views.ts";
 import type { Schema } from "./schema.ts";
 
-/** Changes to an account's counts by view and month, gathered in memory and written once. */
+/** Changes to an account's counts by view or collection and by month, gathered in memory and written once. */
 export class TallyChanges {
   readonly #changes = new Map<string, { bits: number; month: string; change: number }>();
 
@@ -22,7 +22,8 @@ export class TallyChanges {
        ON CONFLICT DO UPDATE SET count = count + excluded.count`,
     );
     for (const { bits, month, change } of this.#changes.values()) {
-      for (const view of viewsShowing(bits)) add.run(view, month, change);
+      for (const view of new Set([...viewsShowing(bits), ...collectionsIn(bits)]))
+        add.run(view, month, change);
     }
     execute(tables, `DELETE FROM ${schema}.own_tallies WHERE count = 0`);
   }

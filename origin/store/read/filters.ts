@@ -3,7 +3,9 @@
 import { compileQuery, literal } from "../../search/compile.ts";
 import { parseDate } from "../../search/dates.ts";
 import { invalidQuery, type Query } from "../../search/query.ts";
+import type { TimeZone } from "../../search/time-zones.ts";
 import { prepare } from "../db/connection.ts";
+import { onDayOfYear } from "./anniversary.ts";
 import type { Scope } from "./scope.ts";
 
 /** From `min` up to, but not including, `max`. Null is unbounded. */
@@ -19,6 +21,8 @@ export interface SearchPlan {
   match: string;
   time: Interval;
   likes: Interval;
+  /** SQL for each `on:`, about the time in that column. */
+  days(column: string): string[];
 }
 
 interface Filters {
@@ -30,10 +34,11 @@ interface Filters {
   /** The table in which handles are looked up. */
   people: "own_profiles" | "own_contacts";
   nowMs: number;
+  zone: TimeZone;
 }
 
 export function planFilters(scope: Scope, filters: Filters): SearchPlan {
-  const { query, since, until, universe, people, nowMs } = filters;
+  const { query, since, until, universe, people, nowMs, zone } = filters;
   const usersNamed = (handle: string): bigint[] =>
     handle === "me"
       ? [BigInt(scope.account.userId)]
@@ -49,11 +54,12 @@ export function planFilters(scope: Scope, filters: Filters): SearchPlan {
     : { match: undefined, bounds: [] };
 
   const time: Interval = {
-    min: since === undefined ? null : parseDate(since, nowMs),
-    max: until === undefined ? null : parseDate(until, nowMs),
+    min: since === undefined ? null : parseDate(since, nowMs, zone),
+    max: until === undefined ? null : parseDate(until, nowMs, zone),
   };
   const likes: Interval = { min: null, max: null };
   for (const { bound, negated } of bounds) {
+    if (bound.name === "on") continue;
     const interval = bound.name === "min_faves" ? likes : time;
     const isUpper = (bound.name === "until") !== negated;
     if (isUpper) interval.max = Math.min(bound.value, interval.max ?? Infinity);
@@ -64,7 +70,14 @@ export function planFilters(scope: Scope, filters: Filters): SearchPlan {
       "No time is both on or after `since` and before `until`. `until` is exclusive: for one day, give the day after it.",
     );
   }
-  return { terms, match: terms ? narrowed(terms, universe) : universe, time, likes };
+  const days = (column: string): string[] =>
+    bounds
+      .filter(({ bound }) => bound.name === "on")
+      .map(
+        ({ bound, negated }) =>
+          (negated ? "NOT " : "") + onDayOfYear(column, bound.value, zone, nowMs),
+      );
+  return { terms, match: terms ? narrowed(terms, universe) : universe, time, likes, days };
 }
 
 /**
@@ -76,7 +89,9 @@ export function narrowed(terms: string, universe: string): string {
 }
 
 /** SQL: the column lies within `:<name>Min` and `:<name>Max`. An unknown value lies within no bound. */
-export function within(column: string, name: string): string {
-  return `(:${name}Min IS NULL OR ${column} >= :${name}Min)
-    AND (:${name}Max IS NULL OR ${column} < :${name}Max)`;
+export function within(column: string, name: string, { min, max }: Interval): string[] {
+  return [
+    ...(min === null ? [] : [`${column} >= +:${name}Min`]),
+    ...(max === null ? [] : [`${column} < +:${name}Max`]),
+  ];
 }

@@ -1,23 +1,72 @@
-/** The first ids of a selection, in each order. */
+/** The first ids of a selection in each order, from after a cursor. */
+import { BirdgateError } from "../../../contract/errors.ts";
+import type { Sort } from "../../../contract/tweets.ts";
 import { prepare } from "../db/connection.ts";
-import type { Selection } from "./selection.ts";
+import { visible } from "./scope.ts";
+import { above, below, type Selection } from "./selection.ts";
 
 /** Ranking has to score every candidate, so it looks at only this many of the newest. */
 const MAX_RANKED_MATCHES = 10_000;
 
+type Order = (selection: Selection, limit: number, afterId?: bigint) => bigint[];
+
+export const ORDERS: Record<Sort, Order> = {
+  recent: (selection, limit, afterId) =>
+    byId(afterId ? below(selection, afterId) : selection, "DESC", limit),
+  oldest: (selection, limit, afterId) =>
+    byId(afterId ? above(selection, afterId) : selection, "ASC", limit),
+  likes: byCount("like_count"),
+  reposts: byCount("repost_count"),
+  relevance(selection, limit) {
+    const scored = `SELECT t.id, bm25(own_tweet_index) AS score ${selection.source}
+      ORDER BY ${selection.id} DESC LIMIT ${MAX_RANKED_MATCHES}`;
+    return firstIds(selection, `SELECT id FROM (${scored}) ORDER BY score, id DESC`, { limit });
+  },
+};
+
+export function invalidCursor(problem: string): BirdgateError {
+  return new BirdgateError(
+    "invalid_cursor",
+    `\`untilId\` ${problem}. Use \`nextCursor\` as given, with the same other arguments.`,
+  );
+}
+
 /** The source is in id order, so this stops as soon as it has enough. */
-export function newest(selection: Selection, limit: number): bigint[] {
-  return firstIds(selection, `SELECT ${selection.id} ${selection.source} ORDER BY 1 DESC`, limit);
+function byId(selection: Selection, direction: "ASC" | "DESC", limit: number): bigint[] {
+  const sql = `SELECT ${selection.id} ${selection.source} ORDER BY 1 ${direction}`;
+  return firstIds(selection, sql, { limit });
 }
 
-export function mostRelevant(selection: Selection, limit: number): bigint[] {
-  const scored = `SELECT t.id, bm25(own_tweet_index) AS score ${selection.source}
-    ORDER BY ${selection.id} DESC LIMIT ${MAX_RANKED_MATCHES}`;
-  return firstIds(selection, `SELECT id FROM (${scored}) ORDER BY score, id DESC`, limit);
+/** Highest first, then newest. A repost's count may be its original's, so it goes with the unknown. */
+function byCount(column: "like_count" | "repost_count"): Order {
+  const count = `iif(t.is_repost OR t.${column} IS NULL, -1, t.${column})`;
+  return (selection, limit, afterId) => {
+    const { scope, wholeSource } = selection;
+    const sql = (condition: string): string =>
+      `SELECT t.id ${wholeSource()} AND ${condition} ORDER BY ${count} DESC, t.id DESC`;
+    if (afterId === undefined) return firstIds(selection, sql("true"), { limit });
+
+    const afterCount = prepare(
+      scope,
+      `SELECT ${count} FROM own_tweets t WHERE id = ? AND ${visible(scope, "t")}`,
+    )
+      .pluck()
+      .get(afterId);
+    if (afterCount === undefined) throw invalidCursor("is not among the matches");
+    return firstIds(selection, sql(`(${count}, t.id) < (:afterCount, :afterId)`), {
+      limit,
+      afterCount,
+      afterId,
+    });
+  };
 }
 
-function firstIds({ scope, parameters }: Selection, sql: string, limit: number): bigint[] {
+function firstIds(
+  { scope, parameters }: Selection,
+  sql: string,
+  values: { limit: number } & Record<string, unknown>,
+): bigint[] {
   return prepare<bigint>(scope, `${sql} LIMIT +:limit`)
     .pluck()
-    .all({ ...parameters, limit: BigInt(limit) });
+    .all({ ...parameters, ...values, limit: BigInt(values.limit) });
 }

@@ -5,7 +5,6 @@
 import type { Statement } from "better-sqlite3";
 import type { Author } from "../../../contract/tweets.ts";
 import { literal } from "../../search/compile.ts";
-import { mentionsInText } from "../../search/document.ts";
 import { facet } from "../../search/facets.ts";
 import { prepare } from "../db/connection.ts";
 import { listIn, type NamedPerson, type ProfileRow, type TweetRow } from "../db/rows.ts";
@@ -76,25 +75,6 @@ export const handlesOf = oncePerScope((scope, userId: bigint): string[] =>
 export function soleUserNamed(scope: Scope, handle: string): bigint | undefined {
   const [userId, rival] = usersNamed(scope, handle.toLowerCase());
   return rival === undefined ? userId : undefined;
-}
-
-export type MentioningRow = Pick<TweetRow, "people" | "text">;
-
-/**
- * Each person whom the post mentions, once: a decimal user id, or else `@handle` in lower case.
- * A post with no `people` and no `@` in its text mentions nobody, so SQL can leave it out.
- */
-export function mentionedIn(scope: Scope, { people, text }: MentioningRow): string[] {
-  const keys = new Set<string>();
-  const named = listIn<NamedPerson>(people);
-  for (const [userId, , isMention] of named) if (isMention) keys.add(userId);
-  // Likes, the ends of long posts and posts stored in format 1 have handles without ids.
-  for (const label of mentionsInText(text)) {
-    const handle = label.slice(1);
-    const userId = named.find((person) => person[1].toLowerCase() === handle)?.[0];
-    keys.add(userId ?? soleUserNamed(scope, handle)?.toString() ?? label);
-  }
-  return [...keys];
 }
 
 function mayReadProfile(scope: Scope, userId: bigint): boolean {

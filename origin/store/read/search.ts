@@ -1,7 +1,6 @@
 /** One page of a search: select, order, look up, advise. */
 
-import { BirdgateError } from "../../../contract/errors.ts";
-import { cutPage } from "../../../contract/paging.ts";
+import { cutPage, isNewestFirst } from "../../../contract/paging.ts";
 import type { SearchPage, SearchRequest } from "../../../contract/tweets.ts";
 import { parseId } from "../../records/ids.ts";
 import type { RequestWithMeaning } from "../../search/about/meaning.ts";
@@ -11,7 +10,7 @@ import { invalidQuery } from "../../search/query.ts";
 import { findAbout } from "./about/about.ts";
 import { advise } from "./advice/advise.ts";
 import { createTweetLookup } from "./lookup.ts";
-import { mostRelevant, newest } from "./order.ts";
+import { invalidCursor, ORDERS } from "./order.ts";
 import type { Scope } from "./scope.ts";
 import { below, countUpTo, type Selection, selectPosts } from "./selection.ts";
 
@@ -37,14 +36,15 @@ function findExactly(
   if (isRanked && request.untilId !== undefined) {
     throw invalidQuery("Relevance order has no cursor. Drop `untilId`, or sort by recent.");
   }
-  const selection = selectFromCursor(scope, request);
-  const order = isRanked && hasWords(request.query) ? mostRelevant : newest;
+  const selection = selectForPage(scope, request);
+  const order =
+    ORDERS[isRanked && !hasWords(request.query) ? "recent" : (request.sort ?? "recent")];
   const lookUp = createTweetLookup(scope);
-  const items = order(selection, count).flatMap((id) => lookUp(id) ?? []);
+  const items = order(selection, count, cursorOf(request)).flatMap((id) => lookUp(id) ?? []);
 
   const advice = advise(selection, request, items.length);
   if (isRanked && items.length > 0) {
-    advice.notes.unshift(order === mostRelevant ? RANKING_NOTE : NOTHING_TO_RANK_NOTE);
+    advice.notes.unshift(order === ORDERS.relevance ? RANKING_NOTE : NOTHING_TO_RANK_NOTE);
   }
   return { items, ...advice };
 }
@@ -59,26 +59,28 @@ export interface Breadth {
 /** How much a search touches. Counting stops at `cap`. */
 export function measureBreadth(scope: Scope, request: SearchRequest & { cap: number }): Breadth {
   const { query, resource, liked, bookmarked, cap } = request;
-  const selection = selectFromCursor(scope, request);
+  const selection = selectForPage(scope, request);
   if (!selection.usesIndex) {
     const rows = countUpTo(selectPosts(scope, { resource, liked, bookmarked }), cap);
     return { global: rows, scoped: rows };
   }
+  const cursor = isNewestFirst(request) ? cursorOf(request) : undefined;
   return {
     global: countUpTo(selectPosts(scope, { query, resource: "all" }), cap),
-    scoped: countUpTo(selection, cap),
+    scoped: countUpTo(cursor ? below(selection, cursor) : selection, cap),
   };
 }
 
-function selectFromCursor(scope: Scope, request: SearchRequest): Selection {
+function selectForPage(scope: Scope, request: SearchRequest): Selection {
   const { until, untilId } = request;
-  if (untilId === undefined) return selectPosts(scope, request);
-  // Beside a cursor `until` does not filter, but a mistyped one is still a mistake.
+  if (untilId === undefined || !isNewestFirst(request)) return selectPosts(scope, request);
+  // Beside this cursor `until` does not filter, but a mistyped one is still a mistake.
   if (until !== undefined) parseDate(until, Date.now());
+  return selectPosts(scope, { ...request, until: undefined });
+}
+
+function cursorOf({ untilId }: SearchRequest): bigint | undefined {
   const id = parseId(untilId);
-  if (id !== undefined) return below(selectPosts(scope, { ...request, until: undefined }), id);
-  throw new BirdgateError(
-    "invalid_cursor",
-    "`untilId` is not a post's id. Use `nextCursor` as given.",
-  );
+  if (untilId !== undefined && id === undefined) throw invalidCursor("is not a post's id");
+  return id;
 }

@@ -1,17 +1,19 @@
 /** A scope and a request's filters give a selection: the posts that are then ordered or counted. */
+
 import type { PostFilters } from "../../../contract/tweets.ts";
 import { CLOCK_SLACK_MS, firstIdAt, MAX_ID, SNOWFLAKE_EPOCH_MS } from "../../records/ids.ts";
 import { literal } from "../../search/compile.ts";
 import { facet } from "../../search/facets.ts";
 import { parseQuery } from "../../search/parse.ts";
 import { invalidQuery } from "../../search/query.ts";
+import { findTimeZone } from "../../search/time-zones.ts";
 import { prepare } from "../db/connection.ts";
 import { heldIn, tweetsOf, VIEWS, type View } from "../db/views.ts";
 import { type Interval, narrowed, planFilters, within } from "./filters.ts";
 import { isLimited, type Scope, visible } from "./scope.ts";
 
-/** All that is known of an undated post is that it is older than the first id with a time. */
-const POSTED = `coalesce(t.created_at, iif(:timeMin IS NULL, ${SNOWFLAKE_EPOCH_MS}, NULL))`;
+/** A view that has this share of the posts is read sooner by a pass over all than through its index. */
+const SHARE_WORTH_A_FULL_PASS = 0.3;
 
 export interface Selection {
   scope: Scope;
@@ -21,6 +23,10 @@ export interface Selection {
   usesIndex: boolean;
   /** SQL: `FROM` and `WHERE`, which give each post once, as `t`. More can be added with `AND`. */
   source: string;
+  /** The same posts, for a caller that reads every one and needs no order. */
+  wholeSource(): string;
+  /** SQL: the post under this alias is selected. */
+  includes(tweet: string): string;
   /** SQL: all that a post `t` must pass except the query's terms, which only the index can test. */
   conditions: string;
   /** Whether the index and the range of ids leave out most of what `conditions` would. */
@@ -36,12 +42,14 @@ export function selectPosts(scope: Scope, filters: PostFilters): Selection {
   const views = viewsFor(filters);
   const nowMs = Date.now();
   const universe = `(${views.map((view) => literal(facet.view(view))).join(" AND ")})`;
-  const { terms, match, time, likes } = planFilters(scope, {
+  const zone = findTimeZone(filters.timeZone);
+  const { terms, match, time, likes, days } = planFilters(scope, {
     ...filters,
-    query: filters.query === undefined ? undefined : parseQuery(filters.query, nowMs),
+    query: filters.query === undefined ? undefined : parseQuery(filters.query, nowMs, zone),
     universe,
     people: "own_profiles",
     nowMs,
+    zone,
   });
 
   // With no words to look up, a B-tree reaches a date or a cursor much sooner than FTS5 does.
@@ -54,18 +62,35 @@ export function selectPosts(scope: Scope, filters: PostFilters): Selection {
            WHERE own_tweet_index MATCH :match`,
         ];
   const [lowestId, highestId] = idsDuring(scope, time);
-  const conditions = `${views.map((view) => visible(scope, "t", VIEWS[view])).join(" AND ")}
-    AND ${within(POSTED, "time")} AND ${within("t.like_count", "likes")}
-    ${filters.includeReplies === false ? "AND t.reply_to_id IS NULL" : ""}`;
+  const unindexed = (tweet: string): string[] => [
+    ...within(`${tweet}.like_count`, "likes", likes),
+    ...days(`${tweet}.created_at`),
+    ...(filters.includeReplies === false ? [`${tweet}.reply_to_id IS NULL`] : []),
+  ];
+  // All that is known of an undated post is that it is older than the first id with a time.
+  const undated = time.min === null ? SNOWFLAKE_EPOCH_MS : "NULL";
+  const conditionsOn = (tweet: string): string =>
+    [
+      ...views.map((view) => visible(scope, tweet, VIEWS[view])),
+      ...within(`coalesce(${tweet}.created_at, ${undated})`, "time", time),
+      ...unindexed(tweet),
+    ].join(" AND ");
+  const conditions = conditionsOn("t");
+  const source = `FROM ${rows} AND ${id} BETWEEN +:lowestId AND +:highestId AND ${conditions}`;
   return {
     scope,
     views,
     usesIndex: terms !== undefined,
     id,
-    source: `FROM ${rows} AND ${id} BETWEEN +:lowestId AND +:highestId AND ${conditions}`,
+    source,
+    wholeSource: () =>
+      terms === undefined && isLarge(scope, views[0])
+        ? `FROM own_tweets t NOT INDEXED WHERE t.id BETWEEN +:lowestId AND +:highestId AND ${conditions}`
+        : source,
+    includes: (tweet) =>
+      terms === undefined ? `(${conditionsOn(tweet)})` : `(${tweet}.id IN (SELECT t.id ${source}))`,
     conditions,
-    isMostlyIndexed:
-      (likes.min ?? likes.max) === null && filters.includeReplies !== false && !isLimited(scope),
+    isMostlyIndexed: unindexed("t").length === 0 && !isLimited(scope),
     narrow: (expression) =>
       match === `(${literal(facet.view("all"))})` ? expression : narrowed(expression, match),
     parameters: {
@@ -87,10 +112,28 @@ export function below(selection: Selection, id: bigint): Selection {
   return { ...selection, parameters: { ...parameters, highestId } };
 }
 
+/** The part of the selection that is newer than this id. */
+export function above(selection: Selection, id: bigint): Selection {
+  const { parameters } = selection;
+  // No id lies above the largest, and one more would not fit in 64 bits.
+  if (id === MAX_ID) return below(selection, 1n);
+  const lowestId = id >= parameters.lowestId ? id + 1n : parameters.lowestId;
+  return { ...selection, parameters: { ...parameters, lowestId } };
+}
+
+export function countAll({ scope, wholeSource, parameters }: Selection): number {
+  return Number(prepare(scope, `SELECT count(*) ${wholeSource()}`).pluck().get(parameters));
+}
+
 /** Counting stops at `cap`. */
 export function countUpTo({ scope, source, parameters }: Selection, cap: number): number {
   const count = prepare(scope, `SELECT count(*) FROM (SELECT 1 ${source} LIMIT +:cap)`);
   return Number(count.pluck().get({ ...parameters, cap: BigInt(cap) }));
+}
+
+function isLarge(scope: Scope, view: View): boolean {
+  const size = prepare(scope, "SELECT sum(count) FROM own_tallies WHERE view = ?").pluck();
+  return Number(size.get(view)) > SHARE_WORTH_A_FULL_PASS * Number(size.get("all"));
 }
 
 function viewsFor({ resource = "home", liked, bookmarked }: PostFilters): Selection["views"] {

@@ -1,4 +1,5 @@
 /** The one way in. Sources yield records; how they merge with what is stored is decided here. */
+
 import type { Collection, ProfileRecord, Source, StoreRecord } from "../../records/records.ts";
 import { type Account, findAccount } from "../db/accounts.ts";
 import { connectionOf, execute, prepareShared, type Store } from "../db/connection.ts";
@@ -7,6 +8,7 @@ import { requireCurrentFormat } from "../db/format.ts";
 import { ACCOUNT_SCHEMA } from "../db/migrations/002-separate-accounts.ts";
 import { createDerivedTables } from "../index/schema.ts";
 import { DmWriter } from "./dm-writer.ts";
+import { type ExportFacts, saveExportFacts } from "./export-facts.ts";
 import type { Outcome } from "./merging-table.ts";
 import { ProfileWriter } from "./profile-writer.ts";
 import { requireId } from "./to-row.ts";
@@ -80,6 +82,10 @@ class Writer {
       case "message":
         return dms.putMessage(source, record.message);
     }
+  }
+
+  noteExport(account: Account, facts: ExportFacts): void {
+    saveExportFacts({ store: this.#store, account }, facts);
   }
 
   /** Removes what came from the account's exports and was not also synced. */

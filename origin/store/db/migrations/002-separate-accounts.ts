@@ -104,6 +104,14 @@ CREATE TABLE own_dm_messages (
 ) STRICT;
 CREATE INDEX own_dm_messages_by_conversation ON own_dm_messages (conversation_id, id, sender_id);
 
+-- What the newest export of each collection said about itself.
+CREATE TABLE own_exports (
+  collection  TEXT PRIMARY KEY,
+  observed_at INTEGER NOT NULL,
+  exported_at INTEGER,
+  missing     TEXT -- JSON
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE own_sync_cursors (
   collection TEXT PRIMARY KEY,
   state      TEXT NOT NULL, -- JSON

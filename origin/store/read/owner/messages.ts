@@ -5,6 +5,7 @@ import { literal } from "../../../search/compile.ts";
 import { facet } from "../../../search/facets.ts";
 import { parseQuery } from "../../../search/parse.ts";
 import { invalidQuery, type Term, termsOf } from "../../../search/query.ts";
+import { findTimeZone } from "../../../search/time-zones.ts";
 import { prepare } from "../../db/connection.ts";
 import { planFilters, within } from "../filters.ts";
 import { type ProfileColumns, toAuthor, toIsoTime } from "../lookup.ts";
@@ -14,6 +15,7 @@ export interface DmSearchRequest {
   query: string;
   since?: string;
   until?: string;
+  timeZone?: string;
   /** A handle or a user id. */
   participant?: string;
   /** How many messages to give on each side of a match. */
@@ -110,23 +112,24 @@ export function searchMessages(scope: Scope, request: DmSearchRequest): Conversa
 
 function matchingRows(
   scope: Scope,
-  { query: text, since, until, participant }: DmSearchRequest,
+  { query: text, since, until, timeZone, participant }: DmSearchRequest,
 ): Iterable<MessageRow> {
   const nowMs = Date.now();
-  const query = parseQuery(text, nowMs);
+  const zone = findTimeZone(timeZone);
+  const query = parseQuery(text, nowMs, zone);
   if ([...termsOf(query)].some(([term]) => isForPostsOnly(term))) {
     throw invalidQuery(
       "to:, is: and min_faves: are for posts. Messages take from:, has:, since: and until:, and --participant picks a conversation.",
     );
   }
   const universe = literal(facet.view("dms"));
-  const filters = { query, since, until, universe, people: "own_contacts", nowMs } as const;
-  const { match, time } = planFilters(scope, filters);
+  const filters = { query, since, until, universe, people: "own_contacts", nowMs, zone } as const;
+  const { match, time, days } = planFilters(scope, filters);
 
   return prepare<MessageRow>(
     scope,
     `${MESSAGES} WHERE m.id IN (SELECT rowid FROM own_dm_index (:match))
-       AND ${within("m.created_at", "time")}
+       AND ${["true", ...within("m.created_at", "time", time), ...days("m.created_at")].join(" AND ")}
        AND (:person IS NULL OR conversation_id IN (
          SELECT conversation_id FROM own_dm_participants LEFT JOIN own_contacts USING (user_id)
          WHERE handle = :person OR CAST(user_id AS TEXT) = :person))

@@ -1,0 +1,42 @@
+import { type Command, Option } from "commander";
+import { type CountRequest, type CountResult, GROUPINGS } from "../../contract/count.ts";
+import { countPosts } from "../../origin/store/read/count/count.ts";
+import { wholeNumber } from "../options.ts";
+import { note, respond, wantsJson } from "../output.ts";
+import { readAccount } from "../reading.ts";
+import { addPostFilters, queryOf } from "../search-options.ts";
+import { counted, grouped, paint, printableLine } from "../terminal.ts";
+
+const BAR_WIDTH = 30;
+
+export function define(count: Command): void {
+  const tweets = addPostFilters(count.command("tweets"))
+    .description("Count the posts that a search would find, as a whole or in groups")
+    .addOption(new Option("--group-by <key>", "count them by this").choices(GROUPINGS))
+    .option(
+      "--limit <n>",
+      "how many of the largest groups to show (default: 20, or 150 for times)",
+      wholeNumber(1),
+    )
+    .action(
+      async (words: string[], { account, ...request }: CountRequest & { account?: string }) => {
+        const query = queryOf(tweets, words);
+        const result = await readAccount(account, (scope) =>
+          countPosts(scope, { ...request, query }),
+        );
+        respond(tweets, result, render);
+        if (!wantsJson(tweets)) for (const message of result.notes) note(message);
+      },
+    );
+}
+
+function render({ total, groups }: CountResult): string {
+  const rows = groups.map(({ key, count }) => ({ name: printableLine(key), count }));
+  const nameWidth = rows.reduce((width, { name }) => Math.max(width, name.length), 0);
+  const largest = rows.reduce((most, { count }) => Math.max(most, count), 0);
+  const lines = rows.map(({ name, count }) => {
+    const bar = paint("dim", "█".repeat(Math.ceil((BAR_WIDTH * count) / largest)));
+    return `${name.padEnd(nameWidth)}  ${grouped(count).padStart(grouped(largest).length)}  ${bar}`;
+  });
+  return [...lines, counted(total, "post")].join("\n");
+}

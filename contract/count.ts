@@ -1,0 +1,57 @@
+/** Counts of posts, as the CLI prints them with `--json` and MCP gives them. */
+import type { PostFilters } from "./tweets.ts";
+
+export const TIME_GROUPINGS = ["year", "month", "day", "weekday", "hour"] as const;
+export type TimeGrouping = (typeof TIME_GROUPINGS)[number];
+
+export const GROUPINGS = [
+  ...TIME_GROUPINGS,
+  "author",
+  "repliedTo",
+  "mention",
+  "hashtag",
+  "domain",
+  "thread",
+  "collection",
+] as const;
+export type Grouping = (typeof GROUPINGS)[number];
+
+export interface CountRequest extends PostFilters {
+  groupBy?: Grouping;
+  /** How many groups to give, the largest. Default: 150 for times, else 20. */
+  limit?: number;
+}
+
+export interface Group {
+  /**
+   * `2024`, `2024-03`, `2024-03-31`, `Monday`, `09`, `@name`, `#tag`, `example.com`, the id of a
+   * thread's first post, or a collection.
+   */
+  key: string;
+  count: number;
+  /** Of a person, where known. */
+  userId?: string;
+  displayName?: string;
+}
+
+export interface CountResult {
+  total: number;
+  /** Times in their own order; all others largest first. A post can be in several groups. */
+  groups: Group[];
+  /** With `groupBy`: the groups beyond `limit`, and the sum of their counts. */
+  other?: { groups: number; count: number };
+  /** With `groupBy`: posts that are in no group, such as those with no date. */
+  ungrouped?: number;
+  coverage: Coverage;
+  notes: string[];
+}
+
+/** What the archive holds, as far as the reader may see. Times are ISO, and null when not known. */
+export interface Coverage {
+  collections: Record<string, { count: number; first?: string; last?: string }>;
+  /** When X made the newest export that was imported. */
+  exportedAt: string | null;
+  lastSyncAt: string | null;
+  /** What an export listed but did not hold, or held unreadably. */
+  missing: { collection: string; file: string; count: number }[];
+}

@@ -1,0 +1,103 @@
+/** Counts a selection exactly, as a whole or in groups. */
+import {
+  type CountRequest,
+  type CountResult,
+  type Grouping,
+  TIME_GROUPINGS,
+} from "../../../../contract/count.ts";
+import { findTimeZone } from "../../../search/time-zones.ts";
+import { collectionsIn } from "../../db/views.ts";
+import { advise } from "../advice/advise.ts";
+import { readCoverage } from "../coverage.ts";
+import { allowed, type Scope } from "../scope.ts";
+import { countAll, type Selection, selectPosts } from "../selection.ts";
+import { tallyByLabel } from "./by-label.ts";
+import { tallyByAddressee, tallyByAuthor, tallyByMention } from "./by-person.ts";
+import { tallyByThread } from "./by-thread.ts";
+import { tallyByTime } from "./by-time.ts";
+import { type Tally, tallyBy } from "./tally.ts";
+
+const DEFAULT_GROUPS = 20;
+const DEFAULT_TIME_GROUPS = 150;
+
+export function countPosts(scope: Scope, request: CountRequest): CountResult {
+  const { groupBy, limit, ...filters } = request;
+  const selection = selectPosts(scope, filters);
+  const { notes, ...counts } = groupBy
+    ? countInGroups(selection, { ...request, groupBy })
+    : { total: countAll(selection), groups: [], notes: [] };
+  const advice = advise(selection, { ...filters, limit: 1 }, counts.total);
+  return { ...counts, coverage: readCoverage(scope), notes: [...notes, ...advice.notes] };
+}
+
+function countInGroups(
+  selection: Selection,
+  request: CountRequest & { groupBy: Grouping },
+): Omit<CountResult, "coverage"> {
+  const isTime = TIME_GROUPINGS.some((name) => name === request.groupBy);
+  const { limit = isTime ? DEFAULT_TIME_GROUPS : DEFAULT_GROUPS } = request;
+  const tally = tallyOf(selection, { ...request, limit });
+  const { counts, total, unlisted = 0, describe = (key) => ({ key }) } = tally;
+
+  // Of equals, the later time or thread, and otherwise the first name.
+  const tieOrder = isTime || request.groupBy === "thread" ? -1 : 1;
+  const ranked = [...counts].sort(
+    ([keyA, a], [keyB, b]) => b - a || tieOrder * compareKeys(keyA, keyB),
+  );
+  const largest = new Map(ranked.slice(0, limit));
+  const shown = isTime ? [...counts].filter(([key]) => largest.has(key)) : [...largest];
+  const rest = ranked.slice(limit);
+  const other = {
+    groups: rest.length + unlisted,
+    count: rest.reduce((sum, [, count]) => sum + count, unlisted),
+  };
+  const ungrouped = total - tally.grouped;
+
+  const notes = [
+    other.groups > 0 &&
+      `Only the largest groups are shown. The other ${other.groups} add up to ${other.count}.`,
+    isTime && ungrouped > 0 && `${ungrouped} of the posts have no date, and are in no group.`,
+    request.groupBy === "author" &&
+      ungrouped > 0 &&
+      `The author of ${ungrouped} of the posts is not known.`,
+  ].filter((note) => note !== false);
+  return {
+    total,
+    groups: shown.map(([key, count]) => ({ ...describe(key), count })),
+    other,
+    ungrouped,
+    notes,
+  };
+}
+
+function tallyOf(
+  selection: Selection,
+  { groupBy, timeZone, limit }: CountRequest & { groupBy: Grouping; limit: number },
+): Tally {
+  switch (groupBy) {
+    case "author":
+      return tallyByAuthor(selection);
+    case "repliedTo":
+      return tallyByAddressee(selection);
+    case "mention":
+      return tallyByMention(selection);
+    case "hashtag":
+      return tallyByLabel(selection, "tags");
+    case "domain":
+      return tallyByLabel(selection, "sites");
+    case "thread":
+      return tallyByThread(selection, limit);
+    case "collection":
+      return tallyBy(selection, "t.from_export | t.from_sync", (bits) =>
+        allowed(selection.scope, collectionsIn(Number(bits))),
+      );
+    default:
+      return tallyByTime(selection, groupBy, findTimeZone(timeZone));
+  }
+}
+
+/** Ids compare as numbers. */
+function compareKeys(a: string, b: string): number {
+  const byLength = /^\d+$/.test(a) && /^\d+$/.test(b) ? a.length - b.length : 0;
+  return byLength || (a < b ? -1 : 1);
+}

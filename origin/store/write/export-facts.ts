@@ -1,0 +1,23 @@
+import type { Collection } from "../../records/records.ts";
+import { type AccountTables, prepare } from "../db/connection.ts";
+import { toListColumn } from "./to-row.ts";
+
+/** What one export said about itself, for one of the collections that it fills. */
+export interface ExportFacts {
+  collection: Collection;
+  /** Orders exports, and is a guess for one that states no date. */
+  observedAt: number;
+  exportedAt: number | undefined;
+  missing: { file: string; count: number }[];
+}
+
+/** Only the newest export's are kept, since that one decides what is still missing. */
+export function saveExportFacts(tables: AccountTables, facts: ExportFacts): void {
+  prepare(
+    tables,
+    `INSERT INTO own_exports VALUES (?, ?, ?, ?)
+     ON CONFLICT DO UPDATE SET (observed_at, exported_at, missing) =
+       (excluded.observed_at, excluded.exported_at, excluded.missing)
+     WHERE excluded.observed_at >= observed_at`,
+  ).run(facts.collection, facts.observedAt, facts.exportedAt ?? null, toListColumn(facts.missing));
+}
