@@ -15,10 +15,16 @@ export function checkDrift({ changes, conflicts }: Survey, deployment: Deploymen
         layer,
         message,
         fix: "Do that in the dashboard: birdgate changes only what it made.",
+        code: "conflict",
       }),
     ),
     ...changes.map((change) =>
-      fail({ layer, message: describe(change), fix: `${redeploy(deployment)} to put it right.` }),
+      fail({
+        layer,
+        message: describe(change),
+        fix: `${redeploy(deployment)} to put it right.`,
+        code: `${change.action} ${change.kind}`,
+      }),
     ),
   ];
   return drift.length > 0 ? drift : [pass(layer, "Every resource is as `deploy` left it.")];
@@ -59,23 +65,28 @@ export async function checkBotSettings(
   const stops = (action: string | null | undefined) => Boolean(action) && action !== "allow";
   const obstacles = [
     bots.ai_bots_protection === "block" && {
+      code: "ai_bots_protection",
       message: `"Block AI bots" is on for ${zoneName}, and gives claude.ai and ChatGPT a 403.`,
       fix: "Switch it off in the zone's security settings. Access already keeps crawlers from this hostname.",
     },
     bots.ai_user === "block" && {
+      code: "ai_user",
       message: `The bot policies of ${zoneName} block AI agents, such as claude.ai and ChatGPT.`,
       fix: "Allow agents in the zone's security settings. The policies for search and training can stay.",
     },
     bots.content_bots_protection === "block" && {
+      code: "content_bots_protection",
       message: `${zoneName} blocks content bots, and may take an MCP client for one.`,
       fix: `Add a WAF rule that skips it for ${deployment.hostname}, or switch it off.`,
       mayBeExempt: true,
     },
     bots.fight_mode === true && {
+      code: "fight_mode",
       message: `Bot Fight Mode is on for ${zoneName}, and may challenge any MCP client.`,
       fix: "Switch it off in the zone's security settings. No rule can exempt a hostname from it.",
     },
     (stops(bots.sbfm_definitely_automated) || stops(bots.sbfm_verified_bots)) && {
+      code: "super_fight_mode",
       message: `Super Bot Fight Mode stops automated clients of ${zoneName}.`,
       fix: `Add a WAF rule that skips it for ${deployment.hostname}, or set it to allow.`,
       mayBeExempt: true,
@@ -84,8 +95,8 @@ export async function checkBotSettings(
 
   // These aim at hosted clients, which only OAuth admits. For the others, the live probes decide.
   const hasHostedClients = deployment.oauthEmails.length > 0;
-  const verdicts = obstacles.map(({ message, fix, mayBeExempt }) =>
-    (hasHostedClients && !mayBeExempt ? fail : warn)({ layer, message, fix }),
+  const verdicts = obstacles.map(({ mayBeExempt, ...obstacle }) =>
+    (hasHostedClients && !mayBeExempt ? fail : warn)({ layer, ...obstacle }),
   );
   return verdicts.length > 0
     ? verdicts

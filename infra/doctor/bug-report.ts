@@ -1,23 +1,25 @@
-/** A run of `doctor` with what it asked and got. Bodies and credentials are never recorded. */
+/**
+ * A run of `doctor` with what it asked and got. It records no body, credential or message: a message
+ * can quote any name on this machine or on Cloudflare, and no pattern would find them all.
+ */
 import { ACCESS_CLIENT_ID_HEADER } from "../../contract/access.ts";
 import { parseJson } from "../../contract/json.ts";
-import { ORIGIN_REFUSAL_HEADER } from "../../contract/mcp.ts";
 import { VERSION } from "../../contract/version.ts";
-import { WORKER_REFUSAL_HEADER } from "../../contract/worker-bindings.ts";
 import { errorsOf } from "../cloudflare/failure.ts";
 import type { Deployment } from "../state.ts";
 import { type DoctorOptions, runDoctor } from "./doctor.ts";
 import type { Finding } from "./finding.ts";
 import { type Answer, type Fetch, isStream, noAnswer, readAnswer } from "./probe.ts";
-import { createRedactor } from "./redact.ts";
+import { redactHeaders, redactPath, redactUrl } from "./redact.ts";
 
 const CREDENTIALS = { "service token": ACCESS_CLIENT_ID_HEADER, bearer: "authorization" };
-const KEPT_HEADERS = ["content-type", "cf-mitigated", WORKER_REFUSAL_HEADER, ORIGIN_REFUSAL_HEADER];
 
 interface Probe extends Pick<Answer, "status" | "from"> {
   request: string;
   sent: string[];
   headers: Record<string, string>;
+  /** Such as ENOTFOUND. */
+  networkError: string | undefined;
 }
 
 interface ApiCall {
@@ -27,30 +29,25 @@ interface ApiCall {
 }
 
 export async function buildBugReport(options: DoctorOptions) {
-  const checks: (Omit<Finding, "fix"> & { probes: Probe[] })[] = [];
+  const checks: (Pick<Finding, "check" | "status" | "layer" | "code"> & { probes: Probe[] })[] = [];
   const probes: Probe[] = [];
   const apiCalls: ApiCall[] = [];
   let deployment: Deployment | undefined;
 
   const { ok } = await runDoctor({
     ...options,
-    fetch: recordingProbes(options.fetch, probes),
+    fetch: recordingProbes(options.fetch, probes, () => deployment),
     apiFetch: recordingApiCalls(apiCalls),
     onDeployment(saved) {
       deployment = saved;
     },
     onFinding(finding) {
-      const { check, status, layer, message } = finding;
-      checks.push({ check, status, layer, message, probes: probes.splice(0) });
+      const { check, status, layer, code } = finding;
+      checks.push({ check, status, layer, code, probes: probes.splice(0) });
       options.onFinding?.(finding);
     },
   });
 
-  const redact = createRedactor(options.rootDir, deployment);
-  const redactRequest = <T extends { request: string }>(one: T) => ({
-    ...one,
-    request: one.request.split("/").map(redact).join("/"),
-  });
   return {
     ok,
     setup: {
@@ -60,34 +57,34 @@ export async function buildBugReport(options: DoctorOptions) {
       upstream: deployment?.upstream,
       oauth: deployment && deployment.oauthEmails.length > 0,
     },
-    checks: checks.map((one) => ({
-      ...one,
-      message: redact(one.message),
-      probes: one.probes.map(redactRequest),
-    })),
-    apiCalls: apiCalls.map(redactRequest),
+    checks,
+    apiCalls,
   };
 }
 
-function recordingProbes(fetch: Fetch, probes: Probe[]): Fetch {
+function recordingProbes(
+  fetch: Fetch,
+  probes: Probe[],
+  deployment: () => Deployment | undefined,
+): Fetch {
   return async (url, init) => {
-    const { origin, pathname } = new URL(url);
     const offered = new Headers(init?.headers);
-    const record = ({ status, from, headers }: Pick<Answer, "status" | "from" | "headers">) =>
+    const record = ({ status, from, headers, message }: Omit<Answer, "body">) =>
       probes.push({
-        request: `${init?.method} ${origin}${pathname}`,
+        request: `${init?.method} ${redactUrl(new URL(url), deployment())}`,
         sent: Object.entries(CREDENTIALS).flatMap(([what, name]) =>
           offered.has(name) ? what : [],
         ),
         status,
         from,
-        headers: Object.fromEntries([...headers].filter(([name]) => KEPT_HEADERS.includes(name))),
+        headers: redactHeaders(headers),
+        networkError: from === "nobody" ? /^[A-Z_]+$/.exec(message)?.[0] : undefined,
       });
     try {
       const response = await fetch(url, init);
       const { status, headers } = response;
       // A stream need never end, so it is not read.
-      if (isStream(response)) record({ status, headers, from: "unknown" });
+      if (isStream(response)) record({ status, headers, from: "unknown", message: "" });
       else record(await readAnswer(response.clone()));
       return response;
     } catch (error) {
@@ -100,7 +97,11 @@ function recordingProbes(fetch: Fetch, probes: Probe[]): Fetch {
 function recordingApiCalls(calls: ApiCall[]) {
   return async (request: Request): Promise<Response> => {
     const path = new URL(request.url).pathname.replace(/^.*?(?=\/(accounts|zones)\b)/, "");
-    const call: ApiCall = { request: `${request.method} ${path}`, status: 0, errorCodes: [] };
+    const call: ApiCall = {
+      request: `${request.method} ${redactPath(path)}`,
+      status: 0,
+      errorCodes: [],
+    };
     calls.push(call);
     const response = await fetch(request);
     const errors = errorsOf(parseJson(await response.clone().text()));

@@ -1,4 +1,4 @@
-import { errorMessage } from "../../contract/errors.ts";
+import { errorCode, errorMessage } from "../../contract/errors.ts";
 import { connectCloudflare } from "../cloudflare/api.ts";
 import type { TransportOptions } from "../cloudflare/transport.ts";
 import { surveyDeployment } from "../deploy/survey.ts";
@@ -70,8 +70,8 @@ async function* walk(options: DoctorOptions): Steps {
   } catch (error) {
     yield ["database", await checkFormat(options.readArchive)];
     // Missing, unfinished, damaged or too new: each message gives its own fix.
-    const message = errorMessage(error);
-    return yield ["deployment", { status: "fail", layer: "deployment", message }];
+    const cause = { message: errorMessage(error), code: errorCode(error) };
+    return yield ["deployment", { status: "fail", layer: "deployment", ...cause }];
   }
   options.onDeployment?.(deployment);
   yield [
@@ -113,7 +113,9 @@ async function askCloudflare(
     const fix =
       "Mend CLOUDFLARE_API_TOKEN, or unset it to check the rest without Cloudflare's API.";
     return {
-      drift: [fail({ layer: "cloudflare", message: errorMessage(error), fix })],
+      drift: [
+        fail({ layer: "cloudflare", message: errorMessage(error), fix, code: errorCode(error) }),
+      ],
       bots: [skip("bots", "Cloudflare's API could not be read.")],
     };
   }

@@ -17,6 +17,7 @@ export interface Diagnosis {
   layer: Layer;
   message: string;
   fix: string;
+  code?: string;
 }
 
 export interface Verdict {
@@ -26,6 +27,8 @@ export interface Verdict {
   layer: Layer;
   message: string;
   fix?: string;
+  /** The cause, where no request shows it. It goes in bug reports, so it never holds a name. */
+  code?: string;
 }
 
 export interface Finding extends Verdict {

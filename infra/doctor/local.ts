@@ -28,7 +28,7 @@ export async function checkDatabase(
   } catch (error) {
     if (errorCode(error) === "database_older") return olderFormat(error);
     const fix = `The database must hold the published account, ${deployment.account.id}. \`birdgate db check\` looks deeper.`;
-    return fail({ layer, message: errorMessage(error), fix });
+    return fail({ layer, message: errorMessage(error), fix, code: errorCode(error) });
   }
 }
 
@@ -95,6 +95,7 @@ export async function checkCloudflared(
       layer,
       message: "The saved tunnel token is not a token for this tunnel.",
       fix: `${redeploy(deployment)}, which fetches it again.`,
+      code: "tunnel_token_invalid",
     });
   }
 
@@ -104,7 +105,12 @@ export async function checkCloudflared(
     if (await isConnected(running.metricsPort))
       return pass(layer, "It is connected to Cloudflare.");
     const fix = `The log of \`birdgate up\` has its complaints. ${connectionAdvice(upstream)}`;
-    return fail({ layer, message: "It has no connection to Cloudflare.", fix });
+    return fail({
+      layer,
+      message: "It has no connection to Cloudflare.",
+      fix,
+      code: "not_connected",
+    });
   }
   try {
     const version = await requireCloudflared(upstream, env);
@@ -112,8 +118,10 @@ export async function checkCloudflared(
       layer,
       message: `Version ${version} is installed, but not running.`,
       fix: START_UP,
+      code: "not_running",
     });
   } catch (error) {
-    return fail({ layer, message: errorMessage(error), fix: `Once it is installed: ${START_UP}` });
+    const fix = `Once it is installed: ${START_UP}`;
+    return fail({ layer, message: errorMessage(error), fix, code: errorCode(error) });
   }
 }

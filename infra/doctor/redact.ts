@@ -1,47 +1,45 @@
-/** Takes out of a text whatever could say whose deployment this is. */
-import { markerFor, originHostname } from "../resources/names.ts";
+/** What a bug report may show of a request and its answer. Whatever is not listed here is hidden. */
+import { ORIGIN_REFUSAL_HEADER } from "../../contract/mcp.ts";
+import { WORKER_REFUSAL_HEADER } from "../../contract/worker-bindings.ts";
+import { originHostname } from "../resources/names.ts";
 import type { Deployment } from "../state.ts";
 
-/** For what the state file does not hold, such as the names of other things on Cloudflare. */
-const PATTERNS: [RegExp, string][] = [
-  // From the first quote to the last, since a name may itself hold quotes.
-  [/".*"/gs, '"[name]"'],
-  [/(?<=[^\s/]\]|\.[a-z]+)\/(?!mcp\b|\.well-known\/)\S+/g, "/[path]"],
-  [/(?<=^|[\s'(])\/[^\s/]+\/\S+/g, "[path]"],
-  [/\S*@\S+/g, "[name]"],
-  [/\b(?!127\.0\.0\.1\b)(\d{1,3}\.){3}\d{1,3}\b|\b([\da-f]{0,4}:){2,7}[\da-f]{0,4}/gi, "[address]"],
-  [/\b(?!workers\.dev\b|claude\.ai\b)([\w-]+\.)+[a-z][\w-]+/gi, "[host]"],
-  [/\bacct_\w+|\b[\da-f-]{32,}\b/gi, "[id]"],
-];
+const HIDDEN = "[hidden]";
 
-export function createRedactor(rootDir: string, deployment: Deployment | undefined) {
-  const known = knownValues(deployment).toSorted(([a], [b]) => b.length - a.length);
-  return (text: string): string => {
-    const withoutHome = text.replaceAll(rootDir, "[path]").replace(/(?<=\[path\])\S+/g, "");
-    const replacements = [...known, ...PATTERNS];
-    return replacements.reduce((rest, [what, label]) => rest.replaceAll(what, label), withoutHome);
-  };
+/** The fixed parts of the paths that `doctor` asks for. */
+const PATH_WORDS = new Set(
+  `mcp api birdclaw status .well-known oauth-authorization-server oauth-protected-resource
+   accounts zones access apps organizations policies service_tokens cfd_tunnel configurations token
+   connectivity directory services workers scripts settings content v2 subdomain domains routes
+   dns_records bot_management`.split(/\s+/),
+);
+
+const REASON_CODE = /^[a-z_]{1,30}$/;
+const HEADER_VALUES = {
+  "content-type": /^(application\/json|text\/(html|plain|event-stream))/,
+  "cf-mitigated": /^challenge$/,
+  [WORKER_REFUSAL_HEADER]: REASON_CODE,
+  [ORIGIN_REFUSAL_HEADER]: REASON_CODE,
+};
+
+export function redactUrl(url: URL, deployment: Deployment | undefined): string {
+  const labels = new Map([
+    ["127.0.0.1", "127.0.0.1"],
+    [deployment?.hostname, "[hostname]"],
+    [deployment && originHostname(deployment), "[second hostname]"],
+    [deployment?.cloudflare.teamDomain, "[team]"],
+  ]);
+  return `${url.protocol}//${labels.get(url.hostname) ?? HIDDEN}${redactPath(url.pathname)}`;
 }
 
-function knownValues(deployment: Deployment | undefined): [string, string][] {
-  if (!deployment) return [];
-  const { hostname, cloudflare, clients, workerToken, tunnel, bearer, account } = deployment;
-  const tokens = [...clients, workerToken];
-  const labelled = {
-    "[hostname]": [hostname],
-    "[second hostname]": [originHostname(deployment)],
-    "[marker]": [markerFor(hostname)],
-    "[zone]": [cloudflare.zoneName],
-    "[team]": [cloudflare.teamDomain],
-    "[id]": [
-      account.id,
-      cloudflare.accountId,
-      cloudflare.zoneId,
-      ...tokens.map((one) => one?.clientId),
-    ],
-    "[secret]": [bearer, tunnel?.token, ...tokens.map((one) => one?.clientSecret)],
-  };
-  return Object.entries(labelled).flatMap(([label, values]) =>
-    values.flatMap((value): [string, string][] => (value ? [[value, label]] : [])),
-  );
+export function redactPath(path: string): string {
+  return path.replace(/[^/]+/g, (part) => (PATH_WORDS.has(part) ? part : HIDDEN));
+}
+
+export function redactHeaders(headers: Headers): Record<string, string> {
+  const shown = Object.entries(HEADER_VALUES).flatMap(([name, allowed]) => {
+    const value = headers.get(name);
+    return value === null ? [] : [[name, allowed.exec(value)?.[0] ?? HIDDEN]];
+  });
+  return Object.fromEntries(shown);
 }

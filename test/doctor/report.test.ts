@@ -25,7 +25,7 @@ test("it lists what was asked and what came back", async () => {
     ],
   });
   expect(apiCalls).toContainEqual({
-    request: "GET /accounts/[id]/workers/scripts/[marker]/settings",
+    request: "GET /accounts/[hidden]/workers/scripts/[hidden]/settings",
     status: 200,
     errorCodes: [],
   });
@@ -46,22 +46,28 @@ test("it holds no secret, post or name, whether ours or found on Cloudflare", as
   });
   const rootDir = world.homeWith({ clients: [...deployment.clients, savedClient("heron-mac")] });
   const readArchive = () =>
-    Promise.reject(new Error(`No database at ${rootDir}/a.sqlite, says /home/quill/a.js`));
+    Promise.reject(
+      new Error(`No database at ${rootDir}/a.sqlite, says /home/quill/a.js on Osprey`),
+    );
   const intercept = ({ headers }) =>
     !headers.has("cf-access-client-id") &&
     page(302, "198.51.100.7 is blocked", {
       location: `https://${state.teamDomain}/cdn-cgi/access/login/${HOSTNAME}?meta=a-signed-value`,
+      "content-type": "text/html; owner=plover",
       "set-cookie": "CF_Session=a-cookie",
     });
 
   const text = JSON.stringify([await report(), await report({ rootDir, readArchive, intercept })]);
-  expect(text).toContain("Access application");
+  for (const code of ["conflict", "remove service token", "ai_user"]) {
+    expect(text).toContain(`"code":"${code}"`);
+  }
   const { bearer, clients, tunnel, audience, cloudflare } = deployment;
   for (const hidden of [
     ...[bearer, clients[0].clientSecret, clients[0].clientId, tunnel.token, tunnel.id, audience],
     ...[...Object.values(cloudflare), world.cloudflare.env.CLOUDFLARE_API_TOKEN, rootDir],
     ...[OWNER.handle, deployment.account.id, POST_TEXT, "example", "quill", "family", "álbum"],
     ...["payroll", "diary", "wren", "kestrel", "heron", "198.51", "a-signed-value", "a-cookie"],
+    ...["osprey", "plover"],
   ]) {
     expect(text.toLowerCase()).not.toContain(hidden.toLowerCase());
   }
@@ -71,5 +77,6 @@ test("a state file that cannot be read is reported without its path", async () =
   const rootDir = world.homeWith({ port: "none" });
   const { ok, checks } = await report({ rootDir });
   expect([ok, checks.length]).toEqual([false, 1]);
-  expect(checks[0].message).toMatch(/^\[path\] is damaged: port/);
+  expect(checks[0].code).toBe("state_damaged");
+  expect(JSON.stringify(checks)).not.toContain(rootDir);
 });
