@@ -1,5 +1,4 @@
 /** Which program to run, and with what in its environment. */
-
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, delimiter, join, resolve } from "node:path";
@@ -8,6 +7,8 @@ import { NO_MIGRATE_VARIABLE } from "../../contract/migration.ts";
 import { SYNC_EXPAND_ENV } from "../../contract/triage.ts";
 import type { SettingsSource } from "../host.ts";
 import { readSetting } from "../settings.ts";
+
+const OPENAI_ADDRESS = "https://api.openai.com/";
 
 const INSTALL_HINT =
   "No X archive was found, and birdclaw is not installed. In the agent's project, import your export with `npx birdgate import archive <file>`, or try invented data with `npx birdgate init --demo`. If the archive is elsewhere, set BIRDCLAW_HOME or BIRDCLAW_BIN.";
@@ -77,11 +78,13 @@ export function childEnvironment(runtime: SettingsSource | undefined): Record<st
   );
 }
 
-/** The key is not one of OpenAI's, and the only address of another server is the agent's own. */
+/** The key seems meant for the agent's own model server, whose address the CLI is not given. */
 export function lacksModelAddress(runtime: SettingsSource | undefined): boolean {
   const { OPENAI_API_KEY: key, OPENAI_BASE_URL: address } = childEnvironment(runtime);
-  if (!key || key.startsWith("sk-") || address) return false;
-  return readSetting(runtime, "OPENAI_BASE_URL") !== undefined;
+  const agentsAddress = readSetting(runtime, "OPENAI_BASE_URL") ?? OPENAI_ADDRESS;
+  if (!key || address || agentsAddress.startsWith(OPENAI_ADDRESS)) return false;
+  // Proxies and other providers also give out keys that start as OpenAI's do.
+  return !key.startsWith("sk-") || key === readSetting(runtime, "OPENAI_API_KEY");
 }
 
 /** `bun --bun` puts a folder on PATH in which `node` is Bun itself. */

@@ -102,11 +102,14 @@ test("the binary is BIRDCLAW_BIN, else our CLI once its database exists, else bi
 });
 
 test("a local model's posts are not sent to OpenAI for want of its address", async () => {
-  const digestWith = (BIRDCLAW_OPENAI_API_KEY) => {
-    const settings = { BIRDCLAW_OPENAI_API_KEY, OPENAI_BASE_URL: "http://127.0.0.1:11434/v1" };
+  const digestWith = (BIRDCLAW_OPENAI_API_KEY, OPENAI_BASE_URL = "http://127.0.0.1:11434/v1") => {
+    const settings = { BIRDCLAW_OPENAI_API_KEY, OPENAI_BASE_URL, OPENAI_API_KEY: "sk-proxy" };
     return scriptedRuntime({ settings, answers: { digest: "Calm." } }).service.digest();
   };
-  await expect(digestWith("local")).rejects.toThrow("Set BIRDCLAW_OPENAI_BASE_URL");
+  for (const key of ["local", "sk-proxy"]) {
+    await expect(digestWith(key)).rejects.toThrow("Set BIRDCLAW_OPENAI_BASE_URL");
+    expect((await digestWith(key, "https://api.openai.com/v1")).text).toBe("Calm.");
+  }
   for (const key of ["sk-invented", ""]) expect((await digestWith(key)).text).toBe("Calm.");
 });
 
