@@ -10,9 +10,6 @@ process.stdout.on("error", exitOnLostOutput);
 // A note that cannot be written must not end the work, and there is nowhere left to report it.
 process.stderr.on("error", () => {});
 
-// A log that is closed or full loses its lines. There is nowhere to say so, and the work goes on.
-process.stderr.on("error", () => {});
-
 const args = process.argv.slice(2);
 const options = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
 const json = options.includes("--json");
