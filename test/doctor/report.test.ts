@@ -58,7 +58,7 @@ test("it holds no secret, post or name, whether ours or found on Cloudflare", as
     });
 
   const text = JSON.stringify([await report(), await report({ rootDir, readArchive, intercept })]);
-  for (const code of ["conflict", "remove service token", "ai_user"]) {
+  for (const code of ["conflict", "update Worker", "ai_user"]) {
     expect(text).toContain(`"code":"${code}"`);
   }
   const { bearer, clients, tunnel, audience, cloudflare } = deployment;
