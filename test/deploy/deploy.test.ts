@@ -17,6 +17,7 @@ const filesWithContent = () =>
 const REQUEST = { hostname: HOSTNAME, account: { id: "acct_1", handle: "example" } };
 
 test("makes each resource once, and the hostname last", async () => {
+  state.lag = 0;
   await deploy();
   expect(outline(cloudflare.writes())).toEqual([
     "POST cfd_tunnel",

@@ -42,6 +42,7 @@ test("a secret is shown once", async () => {
 });
 
 test("a hostname left without Access is recorded", async () => {
+  state.lag = 0;
   await api.delete(at(`access/apps/${state.apps[0].id}`));
   expect(cloudflare.exposures).toEqual([expect.stringContaining(`${HOSTNAME} after DELETE`)]);
 });

@@ -31,6 +31,7 @@ async function failedDeploy(request) {
 }
 
 test.each(TOPOLOGIES)("with %s, lag after every create is waited out", async (_, request) => {
+  state.lag = 0;
   await deploy(request);
   await addClient(session, "laptop");
   const withoutLag = holdings(state);
@@ -54,6 +55,7 @@ test("the wait ends within a minute, and says that another run may finish", asyn
 });
 
 test("a refusal that names nothing new is not waited on", async () => {
+  state.lag = 0;
   refuse(/^POST access\/service_tokens/, () => failure(400, 12130, "Too many tokens"));
   expect(await failedDeploy()).toMatchObject({ seconds: 0, code: "cloudflare_refused" });
 });
@@ -79,6 +81,7 @@ test("a lasting 403 is called throttling once the token has used that permission
 });
 
 test("any other 403 from Access names both causes, from the first wait on", async () => {
+  state.lag = 0;
   refuse(/^POST access\/policies/, throttled);
   const { code, message, notes } = await failedDeploy();
   expect(code).toBe("cloudflare_permission");

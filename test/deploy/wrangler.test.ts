@@ -9,6 +9,7 @@ const { cloudflare, state, session, deploy } = await useAccount();
 const PLACEHOLDER_SERVICE_ID = "00000000-0000-0000-0000-000000000000";
 
 test("real wrangler deploys wrangler.toml, in the same shape as birdgate's own upload", async () => {
+  state.lag = 0;
   await deploy();
   state.vpcServices.push({ ...state.vpcServices[0], service_id: PLACEHOLDER_SERVICE_ID });
 

@@ -3,13 +3,17 @@ const COLLECTIONS = ["tunnels", "vpcServices", "serviceTokens", "policies", "app
 
 const nameOf = (item) => item.id ?? item.service_id ?? item.name;
 
-/** Each new thing is hidden from `state.lag` calls. The calls must come one at a time. */
+/** Every run begins with this list, and by then the last run's work has spread. */
+const startsRun = ({ method, url }) => method === "GET" && url.includes("/service_tokens?");
+
+/** Each new thing is hidden from `state.lag` calls of its run. Writes must come one at a time. */
 export function withLag(state, answer) {
-  const callsLeft = new WeakMap();
+  let callsLeft = new WeakMap();
   const everything = () => COLLECTIONS.flatMap((kind) => state[kind].map((item) => [kind, item]));
 
   return async (request) => {
     if (state.lag === 0) return answer(request);
+    if (startsRun(request)) callsLeft = new WeakMap();
     const text = request.url + (await request.clone().text());
     const known = new Set(everything().map(([, item]) => nameOf(item)));
     const hidden = everything().filter(

@@ -34,7 +34,7 @@ function emptyAccount() {
     teamDomain: "example-team.cloudflareaccess.com",
     permissions: [...ALL_PERMISSIONS],
     maxPageSize: 50,
-    lag: 0,
+    lag: 1,
     workersSubdomain: "example-owner",
     zones: [{ id: hex(16), name: "example.com", status: "active", account: { id: accountId } }],
     botManagement: {
