@@ -4,8 +4,8 @@ import type { Command } from "commander";
 import type { Coverage } from "../../contract/count.ts";
 import { resolveHome } from "../../origin/home.ts";
 import { type Account, findAccount, listAccounts } from "../../origin/store/db/accounts.ts";
+import { backUpFile } from "../../origin/store/db/back-up-file.ts";
 import { CURRENT_FORMAT } from "../../origin/store/db/format.ts";
-import { backUp } from "../../origin/store/db/maintenance.ts";
 import { withStore } from "../../origin/store/db/open.ts";
 import { check } from "../../origin/store/index/check.ts";
 import type { Problem } from "../../origin/store/index/damage.ts";
@@ -135,11 +135,11 @@ async function runReindex(_: object, command: Command): Promise<void> {
   const indexed = await withStore(dbPath, "write", (store) =>
     reindex(store, (step) => note(`${step}…`)),
   );
-  respond(
-    command,
-    { ok: true, ...indexed },
-    ({ tweets, messages }) =>
+  respond(command, { ok: true, ...indexed }, ({ tweets, messages, warnings }) =>
+    [
       `Indexed ${counted(tweets, "post")} and ${counted(messages, "message")}.`,
+      ...warnings.map(printableLine),
+    ].join("\n"),
   );
 }
 
@@ -150,9 +150,7 @@ async function runMigrate(_: object, command: Command): Promise<void> {
 
 /** Copies the file in whichever format it has, which is the safe thing to do before an upgrade. */
 async function runBackup(file: string, _: object, command: Command): Promise<void> {
-  const path = await withStore(resolveHome().dbPath, "read", (store) =>
-    backUp(store, resolve(file)),
-  );
+  const path = await backUpFile(resolveHome().dbPath, resolve(file));
   respond(
     command,
     { ok: true, path },

@@ -6,6 +6,7 @@ import type { Home } from "../home.ts";
 import { withStoreOrNew } from "../store/db/create.ts";
 import { checkpoint, checkpointIfRoom } from "../store/db/maintenance.ts";
 import { refuseStrayLog, type Store } from "../store/db/open.ts";
+import type { ImportReport } from "./report.ts";
 
 const STAGING_FOLDER = /^\.import-(\d+)-\w+$/;
 
@@ -13,9 +14,12 @@ const STAGING_FOLDER = /^\.import-(\d+)-\w+$/;
  * Runs `fill` on the home's database. A first import builds it aside and then moves it into place,
  * so that a failure leaves none behind: deleting it afterwards could hit another writer's work.
  */
-export async function intoDatabase<T>(home: Home, fill: (store: Store) => Promise<T>): Promise<T> {
+export async function intoDatabase(
+  home: Home,
+  fill: (store: Store) => Promise<ImportReport>,
+): Promise<ImportReport> {
   removeAbandoned(home.rootDir, (name) => STAGING_FOLDER.exec(name)?.[1]);
-  if (existsSync(home.dbPath)) return fillAt(home.dbPath, fill, checkpointIfRoom);
+  if (existsSync(home.dbPath)) return fillInPlace(home.dbPath, fill);
 
   refuseStrayLog(home.dbPath);
   mkdirSync(home.rootDir, { recursive: true, mode: 0o700 });
@@ -24,26 +28,28 @@ export async function intoDatabase<T>(home: Home, fill: (store: Store) => Promis
   process.once("exit", discard);
   try {
     const staged = join(folder, basename(home.dbPath));
-    // Only the file is moved, so nothing may stay in its log.
-    const result = await fillAt(staged, fill, checkpoint);
+    const result = await withStoreOrNew(staged, async (store) => {
+      const report = await fill(store);
+      // Only the file is moved, so nothing may stay in its log.
+      checkpoint(store);
+      return report;
+    });
     if (moveUnlessTaken(staged, home.dbPath)) return result;
   } finally {
     process.off("exit", discard);
     discard();
   }
   // Another command created the database meanwhile, so merge into that one.
-  return fillAt(home.dbPath, fill, checkpointIfRoom);
+  return fillInPlace(home.dbPath, fill);
 }
 
-function fillAt<T>(
+function fillInPlace(
   dbPath: string,
-  fill: (store: Store) => Promise<T>,
-  settle: (store: Store) => void,
-): Promise<T> {
+  fill: (store: Store) => Promise<ImportReport>,
+): Promise<ImportReport> {
   return withStoreOrNew(dbPath, async (store) => {
-    const result = await fill(store);
-    settle(store);
-    return result;
+    const report = await fill(store);
+    return { ...report, warnings: [...report.warnings, ...checkpointIfRoom(store)] };
   });
 }
 

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { BirdgateError, errorCode } from "../../../contract/errors.ts";
+import { BirdgateError, errorCode, errorMessage } from "../../../contract/errors.ts";
 import { removeAbandoned } from "../../abandoned.ts";
 import { connectionOf, type Store } from "./connection.ts";
 
@@ -28,23 +28,41 @@ export function backUp(store: Store, path = datedBackupPath(store)): string {
     allowingSideFiles(store, () => connectionOf(store).prepare("VACUUM INTO ?").run(partial));
     renameSync(partial, path);
     return path;
+  } catch (cause) {
+    if (!isOutOfRoom(cause)) throw cause;
+    throw new BirdgateError(
+      "database_unwritable",
+      `Could not write the backup ${path}: ${errorMessage(cause)}. Its disk may be full. What was stored earlier is safe: free some space there, or run \`birdgate db backup\` with a file on another disk.`,
+      { cause },
+    );
   } finally {
     rmSync(partial, { force: true });
   }
 }
 
-/** Moves the write-ahead log into the main file and gives its space back. */
-export function checkpoint(store: Store): void {
-  connectionOf(store).pragma("wal_checkpoint(TRUNCATE)");
+/** TRUNCATE also gives the log's space back. PASSIVE waits for nobody. */
+type CheckpointMode = "TRUNCATE" | "PASSIVE";
+
+/** Moves the write-ahead log into the main file. */
+export function checkpoint(store: Store, mode: CheckpointMode = "TRUNCATE"): void {
+  connectionOf(store).pragma(`wal_checkpoint(${mode})`);
 }
 
-/** A commit is safe in the log, so a disk too full to move it must not make it look failed. */
-export function checkpointIfRoom(store: Store): void {
+/** A commit is safe in the log, so a disk too full to move it gives warnings, and no failure. */
+export function checkpointIfRoom(store: Store, mode?: CheckpointMode): string[] {
   try {
-    checkpoint(store);
+    checkpoint(store, mode);
+    return [];
   } catch (error) {
-    if (!/^SQLITE_(FULL|IOERR)/.test(errorCode(error) ?? "")) throw error;
+    if (!isOutOfRoom(error)) throw error;
+    return [
+      `The disk is full. This work is stored, in ${store.path}-wal: do not delete that file. Free some space, and the next import or sync empties it.`,
+    ];
   }
+}
+
+function isOutOfRoom(error: unknown): boolean {
+  return /^SQLITE_(FULL|IOERR_(WRITE|FSYNC|TRUNCATE))/.test(errorCode(error) ?? "");
 }
 
 /** Lets a reader write a copy or a temporary table. The database itself stays read-only. */

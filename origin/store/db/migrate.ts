@@ -76,7 +76,7 @@ function migrateSoundFile(store: Store, onProgress: (step: string) => void): Mig
     if (result.backup) rmSync(result.backup, { force: true });
     throw error;
   }
-  checkpointIfRoom(store);
+  result.warnings.push(...checkpointIfRoom(store));
   return result;
 }
 

@@ -4,6 +4,7 @@ import { BirdgateError } from "../../../contract/errors.ts";
 import { connect, connectionOf, type Store } from "./connection.ts";
 import { explainFailure } from "./failures.ts";
 import { CURRENT_FORMAT, databaseMissing, readFormat } from "./format.ts";
+import { checkpointIfRoom } from "./maintenance.ts";
 
 export type { Store };
 
@@ -114,4 +115,6 @@ function prepareToWrite(store: Store): void {
   // Synced posts are paid for, so a commit must survive a power cut.
   connection.pragma("synchronous = FULL");
   connection.pragma(`cache_size = -${WRITER_CACHE_KIB}`);
+  // While there is room: a write that fills the disk can give the log back only if it holds no commit.
+  checkpointIfRoom(store, "PASSIVE");
 }

@@ -8,7 +8,10 @@ import { checkFile, complaints, findDamage, type Problem } from "./damage.ts";
 import { type Indexed, rebuildIndexes } from "./rebuild.ts";
 import { DERIVED_TABLES } from "./schema.ts";
 
-export function reindex(store: Store, onProgress?: (step: string) => void): Indexed {
+export function reindex(
+  store: Store,
+  onProgress?: (step: string) => void,
+): Indexed & { warnings: string[] } {
   const connection = connectionOf(store);
   // Before the transaction, which could write no more once it had met a broken page.
   const broken = derivedTables(store).filter((table) => hasBrokenPages(store, table));
@@ -24,10 +27,11 @@ export function reindex(store: Store, onProgress?: (step: string) => void): Inde
   // Beside other damage, a lost page may hold posts that a recovery tool could still save.
   const isMendable = (problem: Problem): boolean => problem.isDerived;
   if (checkFile(store).some(isMendable) && findDamage(store).every(isMendable)) {
+    // First, so that all of the log can be given back if the rewrite fills the disk.
+    checkpointIfRoom(store);
     connection.exec("VACUUM");
   }
-  checkpointIfRoom(store);
-  return indexed;
+  return { ...indexed, warnings: checkpointIfRoom(store) };
 }
 
 function derivedTables(store: Store): string[] {
