@@ -3,8 +3,9 @@ const COLLECTIONS = ["tunnels", "vpcServices", "serviceTokens", "policies", "app
 
 const nameOf = (item) => item.id ?? item.service_id ?? item.name;
 
-/** Every run begins with this list, and by then the last run's work has spread. */
-const startsRun = ({ method, url }) => method === "GET" && url.includes("/service_tokens?");
+/** Every run begins with these lists, and by then the last run's work has spread. */
+const startsRun = ({ method, url }) =>
+  method === "GET" && /(cfd_tunnel|service_tokens)\?/.test(url);
 
 /** Each new thing is hidden from `state.lag` calls of its run. Writes must come one at a time. */
 export function withLag(state, answer) {
@@ -25,7 +26,8 @@ export function withLag(state, answer) {
       if (!known.has(nameOf(item))) callsLeft.set(item, state.lag);
     }
     for (const [kind, item] of hidden) {
-      state[kind].push(item);
+      // A second upload replaces the Worker, whether or not the first has spread.
+      if (!state[kind].some((other) => nameOf(other) === nameOf(item))) state[kind].push(item);
       callsLeft.set(item, callsLeft.get(item) - 1);
     }
     return response;
