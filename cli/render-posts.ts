@@ -28,11 +28,12 @@ export function renderTweet(tweet: Tweet, query?: string): string {
   const facts = [
     renderTime(tweet.createdAt),
     tweet.isRepost && "reposted",
-    tweet.replyToId && "reply",
+    tweet.repliedTo ? `reply to ${renderAuthor(tweet.repliedTo)}` : tweet.replyToId && "reply",
     tweet.likeCount && counted(tweet.likeCount, "like"),
     tweet.mediaCount && counted(tweet.mediaCount, "attachment"),
     tweet.liked && "liked",
     tweet.bookmarked && "bookmarked",
+    tweet.cutBySource && "cut short by X",
     tweet.match === "weak" && "weak match",
   ].filter(Boolean);
   const { quotedTweet: quoted } = tweet;

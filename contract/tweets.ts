@@ -25,10 +25,14 @@ export interface Post {
   url: string;
   /** Links are expanded. Empty for a liked post whose text the export withheld. */
   text: string;
+  /** Present when the source seems to have kept only the beginning of the text. */
+  cutBySource?: true;
   createdAt: string | null;
   /** Of a repost, the original's author. */
   author: Author | null;
   replyToId: string | null;
+  /** Whom a reply answers. Absent when that is not known. */
+  repliedTo?: Author;
   quotedId: string | null;
   isRepost: boolean;
   likeCount: number | null;

@@ -51,8 +51,8 @@ function takeTweet(record: Fields, reading: Reading): boolean {
   const raw = fieldsOf(record.tweet ?? record);
   const sighting = readTweet(raw, owner, observedAt);
   if (!sighting) return false;
-  intake.people(to, sighting.people);
   if (file.kind === "deletedTweets" || raw.deleted_at) sighting.tweet.deleted = true;
+  else intake.people(to, sighting.people);
   if (selected.has("tweets")) intake.tweet(to, sighting.tweet, "authored");
   return true;
 }

@@ -50,7 +50,16 @@ export function demoAccount(now: Date | number): {
     ...bookmarks.map((cue) => held("bookmarks", post(cue))),
     ...CHATS.flatMap((chat) => chatRecords(inTurn(chat, end), chat.title, end)),
   ];
-  return { profile, records };
+  return { profile, records: records.map((record) => withPeople(record, end)) };
+}
+
+function withPeople(record: StoreRecord, observedAt: number): StoreRecord {
+  if (record.kind !== "tweet") return record;
+  const { text, authorId } = record.tweet;
+  const people = EVERYONE.map((person) => profileOf(person, observedAt))
+    .map((person) => ({ ...person, isMention: text.includes(`@${person.handle}`) }))
+    .filter(({ userId, isMention }) => isMention || userId === authorId);
+  return { ...record, tweet: { ...record.tweet, people } };
 }
 
 function held(collection: Collection, tweet: TweetRecord): StoreRecord {

@@ -3,11 +3,20 @@ import { facet } from "./facets.ts";
 import { type Bound, invalidQuery, type Query, type Term } from "./query.ts";
 import { dottedPairsOf } from "./tokens.ts";
 
+export interface Person {
+  userId: bigint;
+  /** All that they have borne. */
+  handles: string[];
+  /** Those that nobody else has borne, which therefore name them where a post has no id. */
+  soleHandles: string[];
+}
+
 export interface Vocabulary {
   /** An expression for everything that may be searched. FTS5 can only negate within something. */
   universe: string;
-  /** The user ids that a handle, or `me`, stands for. */
-  usersNamed(handle: string): bigint[];
+  /** Everyone who has borne the handle. */
+  peopleNamed(handle: string): Person[];
+  owner(): Person;
   /** The id under which a post is listed: that of its last version, if it was edited. */
   lastVersionOf(id: bigint): bigint;
 }
@@ -43,6 +52,13 @@ function joined(operator: "AND" | "OR", expressions: string[]): string {
   return expressions.length > 1 ? `(${text})` : text;
 }
 
+function anyToken(tokens: string[]): string {
+  return joined(
+    "OR",
+    [...new Set(tokens)].map((token) => literal(token)),
+  );
+}
+
 function allOf(parts: Query[], vocabulary: Vocabulary): string {
   const wanted: string[] = [];
   const unwanted: string[] = [];
@@ -69,12 +85,20 @@ function expression(query: Query, vocabulary: Vocabulary): string {
   }
 }
 
-function termExpression(term: Term, { usersNamed, lastVersionOf }: Vocabulary): string {
+function termExpression(term: Term, vocabulary: Vocabulary): string {
+  const { peopleNamed, owner, lastVersionOf } = vocabulary;
   switch (term.kind) {
     case "phrase":
       return literal(...term.words) + (term.isPrefix ? "*" : "");
-    case "label":
-      return literal(term.label) + (term.isPrefix ? "*" : "");
+    case "label": {
+      if (term.isPrefix) return `${literal(term.label)}*`;
+      const people = term.label.startsWith("@") ? peopleNamed(term.label.slice(1)) : [];
+      const mentions = people.flatMap(({ userId, handles, soleHandles }) => [
+        ...handles.map((handle) => facet.named(userId, handle, true)),
+        ...soleHandles.map((handle) => `@${handle}`),
+      ]);
+      return anyToken([term.label, ...mentions]);
+    }
     case "trait":
       return literal(facet.trait(term.trait));
     case "dotted": {
@@ -88,12 +112,14 @@ function termExpression(term: Term, { usersNamed, lastVersionOf }: Vocabulary): 
       return joined("OR", [literal(facet.post(lastVersionOf(term.id))), ...links]);
     }
     case "person": {
-      const byId = usersNamed(term.handle).map((userId) => facet.user(term.role, userId));
-      const byHandle = term.handle === "me" ? [] : [facet.handle(term.role, term.handle)];
-      return joined(
-        "OR",
-        [...byId, ...byHandle].map((token) => literal(token)),
-      );
+      const { role, handle } = term;
+      const people = handle === "me" ? [owner()] : peopleNamed(handle);
+      const handles = people.flatMap(({ soleHandles }) => soleHandles);
+      if (handle !== "me") handles.push(handle);
+      return anyToken([
+        ...people.map(({ userId }) => facet.user(role, userId)),
+        ...handles.map((each) => facet.handle(role, each)),
+      ]);
     }
     case "bound":
       throw invalidQuery(

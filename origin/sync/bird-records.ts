@@ -2,7 +2,14 @@ import { type Fields, fieldsOf } from "../../contract/json.ts";
 import type { Media } from "../../contract/tweets.ts";
 import { countOf, handleOf, idOf, objectsOf, textOf, timeOf } from "../records/fields.ts";
 import { mediaType } from "../records/media.ts";
-import type { Collection, MessageRecord, StoreRecord, TweetRecord } from "../records/records.ts";
+import { mentionsIn } from "../records/people.ts";
+import type {
+  Collection,
+  MessageRecord,
+  ProfileRecord,
+  StoreRecord,
+  TweetRecord,
+} from "../records/records.ts";
 import { type Link, linkTargets, readableText, splitRepost } from "../records/text.ts";
 import { type Contents, conversationOf } from "./client.ts";
 
@@ -15,8 +22,8 @@ export function readBirdPosts(
   const add = (post: Fields, into: Collection): string | undefined => {
     const tweet = readPost(post, observedAt);
     if (!tweet) return undefined;
-    const author = profileOf({ ...fieldsOf(post.author), id: post.authorId }, observedAt);
-    contents.records.push(...author, { kind: "tweet", tweet, collection: into });
+    const people = tweet.people?.map((profile): StoreRecord => ({ kind: "profile", profile }));
+    contents.records.push(...(people ?? []), { kind: "tweet", tweet, collection: into });
     return tweet.id;
   };
   for (const post of list.map((value) => fieldsOf(value))) {
@@ -44,7 +51,9 @@ export function readBirdMessages(body: Fields, observedAt: number): Contents {
 
   const members = new Map(conversations.map((each) => [each.id, objectsOf(each.participants)]));
   const people = [...[...members.values()].flat(), ...events.map(({ sender }) => fieldsOf(sender))];
-  const records = people.flatMap((person) => profileOf(person, observedAt));
+  const records = people
+    .flatMap((person) => profileOf(person, observedAt))
+    .map((profile): StoreRecord => ({ kind: "profile", profile }));
   const newest = new Map<string, string>();
   for (const message of messages) {
     const { id, conversationId, senderId } = message;
@@ -71,15 +80,21 @@ function readPost(post: Fields, observedAt: number): TweetRecord | undefined {
   if (!id) return undefined;
   const links = linksIn(fieldsOf(post._raw));
   const text = readableText(textOf(post.text) ?? "", links);
+  const createdAt = timeOf(post.createdAt);
   const common = {
     id,
     fidelity: text ? "standard" : "none",
-    createdAt: timeOf(post.createdAt),
+    createdAt,
     quotedId: idOf(post.quotedStatusId ?? fieldsOf(post.quotedTweet).id),
     urls: linkTargets(links),
     media: objectsOf(post.media).flatMap(mediaOf),
+    people: [
+      ...profileOf({ ...fieldsOf(post.author), id: post.authorId }, observedAt),
+      // A mention keeps the names that it was written with.
+      ...entitiesIn(fieldsOf(post._raw)).flatMap((each) => mentionsIn(each, createdAt ?? 0)),
+    ],
     observedAt,
-  } as const;
+  } satisfies Partial<TweetRecord>;
   const repost = splitRepost(text);
   if (repost || post.retweetedStatusId) {
     return { ...common, text: repost?.text ?? text, authorHandle: repost?.handle, isRepost: true };
@@ -98,9 +113,15 @@ function readPost(post: Fields, observedAt: number): TweetRecord | undefined {
 }
 
 /** From the post as X's own web client receives it. */
+function entitiesIn(raw: Fields): [ofPost: Fields, ofLongText: Fields] {
+  return [
+    fieldsOf(raw, "legacy", "entities"),
+    fieldsOf(raw, "note_tweet", "note_tweet_results", "result", "entity_set"),
+  ];
+}
+
 function linksIn(raw: Fields): Link[] {
-  const entities = fieldsOf(raw, "legacy", "entities");
-  const note = fieldsOf(raw, "note_tweet", "note_tweet_results", "result", "entity_set");
+  const [entities, note] = entitiesIn(raw);
   return [
     ...[...objectsOf(entities.urls), ...objectsOf(note.urls)],
     ...objectsOf(entities.media).map(({ url }) => ({ url, expanded_url: "" })),
@@ -115,10 +136,9 @@ function mediaOf(media: Fields): Media[] {
   return url ? [{ type: mediaType(media.type), url }] : [];
 }
 
-function profileOf(person: Fields, observedAt: number): StoreRecord[] {
+function profileOf(person: Fields, observedAt: number): ProfileRecord[] {
   const userId = idOf(person.id);
   const handle = handleOf(person.username);
   if (!userId || !handle) return [];
-  const profile = { userId, handle, displayName: textOf(person.name), observedAt };
-  return [{ kind: "profile", profile }];
+  return [{ userId, handle, displayName: textOf(person.name), observedAt }];
 }

@@ -16,7 +16,13 @@ import {
   timeOf,
 } from "../records/fields.ts";
 import { bestVideo, mediaType } from "../records/media.ts";
-import type { Collection, ProfileRecord, StoreRecord, TweetRecord } from "../records/records.ts";
+import type {
+  Collection,
+  PersonInPost,
+  ProfileRecord,
+  StoreRecord,
+  TweetRecord,
+} from "../records/records.ts";
 import { type Link, linkTargets, readableText, splitRepost } from "../records/text.ts";
 import { type Contents, conversationOf } from "./client.ts";
 
@@ -42,7 +48,7 @@ export function readPosts(body: Fields, collection: Collection, observedAt: numb
     // A post that is also on the page need not be included again.
     posts: new Map([...included, ...objectsOf(body.data)].map((post) => [post.id, post])),
     media: new Map(objectsOf(includes.media).map((media) => [media.media_key, media])),
-    handles: new Map(profiles.map(({ userId, handle }) => [userId, handle])),
+    users: new Map(profiles.map((profile) => [profile.userId, profile])),
     observedAt,
   };
   const items = objectsOf(body.data).flatMap((post) => readItem(post, page) ?? []);
@@ -96,7 +102,7 @@ export function readMessages(body: Fields, observedAt: number): Contents {
 interface PageIndex {
   posts: Map<unknown, Fields>;
   media: Map<unknown, Fields>;
-  handles: Map<unknown, string>;
+  users: Map<unknown, ProfileRecord>;
   observedAt: number;
 }
 
@@ -122,14 +128,14 @@ function readItem(post: Fields, page: PageIndex): TweetRecord | undefined {
     repostCount: countOf(metrics.retweet_count ?? metrics.repost_count),
     replyToId: referenceOf(post, "replied_to"),
     replyToUserId,
-    replyToHandle: page.handles.get(replyToUserId) ?? handleOf(fieldsOf(addressee).username),
+    replyToHandle: page.users.get(replyToUserId)?.handle ?? handleOf(fieldsOf(addressee).username),
     editChain: idsOf(post.edit_history_tweet_ids ?? post.edit_history_post_ids),
   };
 }
 
 /** A repost takes its original's content, but not its counts or parent, which are not the reposter's. */
 function repostOf(post: Fields, originalId: string, page: PageIndex) {
-  const { text, urls } = contentOf(post, page);
+  const { text, urls, people } = contentOf(post, page);
   const repost = splitRepost(text);
   const original = page.posts.get(originalId);
   if (original) {
@@ -141,6 +147,7 @@ function repostOf(post: Fields, originalId: string, page: PageIndex) {
     fidelity: "standard" as const,
     authorHandle: repost?.handle,
     urls,
+    people,
   };
 }
 
@@ -154,11 +161,25 @@ function contentOf(post: Fields, page: PageIndex) {
     text: [textOf(article.title), textOf(article.plain_text), text].filter(Boolean).join("\n\n"),
     fidelity: textOf(post.text) ? ("complete" as const) : ("none" as const),
     authorId: idOf(post.author_id),
-    authorHandle: page.handles.get(post.author_id),
+    authorHandle: page.users.get(post.author_id)?.handle,
+    people: peopleIn(post, note, page),
     quotedId: referenceOf(post, "quoted"),
     urls: linkTargets(links).filter((url) => text.includes(url)),
     media: mediaKeysOf(post).flatMap((key) => mediaOf(fieldsOf(page.media.get(key)))),
   };
+}
+
+function peopleIn(post: Fields, note: Fields, page: PageIndex): PersonInPost[] {
+  const mentions = [post, note].flatMap((holder) => objectsOf(fieldsOf(holder.entities).mentions));
+  const userIds = [post.author_id, post.in_reply_to_user_id, ...mentions.map(({ id }) => id)];
+  // A mention keeps the handle that it was written with.
+  const writtenAt = timeOf(post.created_at) ?? 0;
+  return [
+    ...userIds.flatMap((id) => page.users.get(id) ?? []),
+    ...mentions
+      .flatMap((mention) => readUser(mention, writtenAt) ?? [])
+      .map((user) => ({ ...user, isMention: true })),
+  ];
 }
 
 function referenceOf(post: Fields, type: string): string | undefined {

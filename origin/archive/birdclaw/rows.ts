@@ -80,6 +80,12 @@ export function readTweetRow(row: Row, me: string | undefined): Sighting | undef
   const { tweet } = sighting;
   const successor = idOf(row.superseded_by_id);
   tweet.editChain ??= successor ? [tweet.id, successor] : undefined;
+  const author = readProfile(
+    { id: row.author_profile_id, handle: row.author_handle, display_name: row.author_name },
+    me,
+    observedAt,
+  );
+  if (author && author.userId !== me) tweet.people = [...sighting.people, author];
   // Its form varies, and only its presence matters.
   tweet.deleted = Boolean(row.deleted_at);
   return sighting;
@@ -118,7 +124,7 @@ function readColumns(row: Row, poster: Poster, observedAt: number): Sighting | u
   const createdAt = timeOf(row.created_at);
   const people = objectsOf(entities.mentions).flatMap((mention) => {
     const [userId, handle] = [idOf(mention.id), handleOf(mention.username)];
-    return userId && handle ? { userId, handle, observedAt: createdAt ?? 0 } : [];
+    return userId && handle ? { userId, handle, observedAt: createdAt ?? 0, isMention: true } : [];
   });
   const repost = splitRepost(row.text);
   const replyToId = idOf(row.reply_to_id);
@@ -142,6 +148,7 @@ function readColumns(row: Row, poster: Poster, observedAt: number): Sighting | u
     likeCount: countOf(row.like_count),
     urls,
     media,
+    people,
   };
   return { tweet, people };
 }

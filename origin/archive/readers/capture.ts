@@ -4,10 +4,11 @@ import { type Fields, fieldsOf } from "../../../contract/json.ts";
 import type { Media } from "../../../contract/tweets.ts";
 import { countOf, handleOf, idOf, objectsOf, textOf, timeOf } from "../../records/fields.ts";
 import { mediaType } from "../../records/media.ts";
+import { mentionsIn, readUser } from "../../records/people.ts";
 import type { Collection, TweetRecord } from "../../records/records.ts";
 import { expandLinks, linkTargets, readableText, splitRepost } from "../../records/text.ts";
 import { withLongText } from "./long-post.ts";
-import { mediaLinks, type Poster, readLinks, readTweet, readUser, type Sighting } from "./tweet.ts";
+import { mediaLinks, type Poster, readLinks, readTweet, type Sighting } from "./tweet.ts";
 
 export function readCapturedRow(row: Fields, observedAt: number): Sighting | undefined {
   return readGraphqlTweet(row.metadata, observedAt) ?? readColumns(row, observedAt);
@@ -65,6 +66,7 @@ function readColumns(row: Fields, observedAt: number): Sighting | undefined {
     likeCount: countOf(row.favorite_count),
     repostCount: countOf(row.retweet_count),
     media: media.flatMap(readMedia),
+    people: poster ? [poster] : [],
   };
   return { tweet, people: poster ? [poster] : [] };
 }
@@ -88,10 +90,10 @@ function readGraphqlTweet(value: unknown, observedAt: number): Sighting | undefi
   const longText = textOf(note.text);
   const links = readLinks(fieldsOf(note.entity_set).urls, sighting.tweet.id);
   const longPost = longText && { text: expandLinks(longText, links), urls: linkTargets(links) };
-  return {
-    tweet: longPost ? withLongText(sighting.tweet, longPost) : sighting.tweet,
-    people: poster ? [...sighting.people, poster] : sighting.people,
-  };
+  const tweet = longPost ? withLongText(sighting.tweet, longPost) : sighting.tweet;
+  const people = [...sighting.people, ...mentionsIn(fieldsOf(note.entity_set), observedAt)];
+  if (poster) people.push(poster);
+  return { tweet: { ...tweet, people }, people };
 }
 
 /** A post with limited visibility has one more wrapper. */

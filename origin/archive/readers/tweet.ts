@@ -3,7 +3,8 @@ import type { Media } from "../../../contract/tweets.ts";
 import { countOf, handleOf, idOf, idsOf, objectsOf, textOf, timeOf } from "../../records/fields.ts";
 import { idInStatusUrl } from "../../records/ids.ts";
 import { bestVideo, mediaType } from "../../records/media.ts";
-import type { ProfileRecord, TweetRecord } from "../../records/records.ts";
+import { mentionsIn, readUser } from "../../records/people.ts";
+import type { PersonInPost, ProfileRecord, TweetRecord } from "../../records/records.ts";
 import {
   type Link,
   linkTargets,
@@ -61,17 +62,10 @@ export function readTweet(raw: Fields, poster: Poster, observedAt: number): Sigh
     repostCount: countOf(raw.retweet_count),
     urls,
     media: media.flatMap(readMedia),
+    people,
     editChain: editChainOf(fieldsOf(raw.edit_info)),
   };
   return { tweet, people };
-}
-
-export function readUser(value: unknown, observedAt: number): ProfileRecord | undefined {
-  const user = fieldsOf(value);
-  const userId = idOf(user.id_str ?? user.id);
-  const handle = handleOf(user.screen_name);
-  if (!userId || !handle) return undefined;
-  return { userId, handle, displayName: textOf(user.name), observedAt };
 }
 
 /** The short form of a long post may link to the post itself, which X does not show. */
@@ -102,14 +96,13 @@ function namesDate(postedAt: number, observedAt: number): number {
   return Math.floor((postedAt + observedAt) / 2);
 }
 
-function peopleIn(raw: Fields, observedAt: number): ProfileRecord[] {
-  const mentions = objectsOf(fieldsOf(raw.entities).user_mentions);
-  const people = [...mentions, fieldsOf(raw.retweeted_status).user].flatMap(
-    (user) => readUser(user, observedAt) ?? [],
-  );
+function peopleIn(raw: Fields, observedAt: number): PersonInPost[] {
+  const people: PersonInPost[] = mentionsIn(fieldsOf(raw.entities), observedAt);
+  const originalAuthor = readUser(fieldsOf(raw.retweeted_status).user, observedAt);
+  if (originalAuthor) people.push(originalAuthor);
   const userId = idOf(raw.in_reply_to_user_id_str ?? raw.in_reply_to_user_id);
   const handle = userId && handleOf(raw.in_reply_to_screen_name);
-  if (userId && handle && !people.some((person) => person.userId === userId)) {
+  if (userId && handle && findByHandle(people, handle).userId !== userId) {
     people.push({ userId, handle, observedAt });
   }
   return people;

@@ -40,7 +40,9 @@ export function tweetsQuery(has: Has): string {
     WITH held (holder, tweet_id, held_as, held_from, seen_at) AS MATERIALIZED (${holdings(has)}),
       reached AS MATERIALIZED (SELECT * FROM held ${context.join(" ")})
     SELECT tweets.*, holder, held_as, held_from, seen_at,
-           profiles.handle AS author_handle, ${payload(has)} AS payload, ${isNote(has)} AS is_note
+           profiles.handle AS author_handle,
+           ${has("profiles.display_name") ? "profiles.display_name" : "NULL"} AS author_name,
+           ${payload(has)} AS payload, ${isNote(has)} AS is_note
     FROM tweets
     LEFT JOIN reached ON tweet_id = tweets.id
     LEFT JOIN profiles ON profiles.id = author_profile_id`;

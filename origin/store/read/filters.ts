@@ -1,11 +1,12 @@
 /** Reads a query and its filters into what SQL needs, for posts and for messages alike. */
 
-import { compileQuery, literal } from "../../search/compile.ts";
+import { compileQuery, literal, type Person } from "../../search/compile.ts";
 import { parseDate } from "../../search/dates.ts";
 import { invalidQuery, type Query } from "../../search/query.ts";
 import type { TimeZone } from "../../search/time-zones.ts";
 import { prepare } from "../db/connection.ts";
 import { onDayOfYear } from "./anniversary.ts";
+import { handlesOf, soleUserNamed, usersNamed } from "./people.ts";
 import type { Scope } from "./scope.ts";
 
 /** From `min` up to, but not including, `max`. Null is unbounded. */
@@ -39,18 +40,17 @@ interface Filters {
 
 export function planFilters(scope: Scope, filters: Filters): SearchPlan {
   const { query, since, until, universe, people, nowMs, zone } = filters;
-  const usersNamed = (handle: string): bigint[] =>
-    handle === "me"
-      ? [BigInt(scope.account.userId)]
-      : prepare<bigint>(scope, `SELECT user_id FROM ${people} WHERE handle = ?`)
-          .pluck()
-          .all(handle);
+  const peopleNamed = (handle: string): Person[] =>
+    people === "own_contacts"
+      ? contactsNamed(scope, handle)
+      : usersNamed(scope, handle).map((userId) => withHandles(scope, userId));
+  const owner = (): Person => withHandles(scope, BigInt(scope.account.userId));
   const lastVersionOf = (id: bigint): bigint =>
     prepare<bigint | null>(scope, "SELECT superseded_by FROM own_tweets WHERE id = ?")
       .pluck()
       .get(id) ?? id;
   const { match: terms, bounds } = query
-    ? compileQuery(query, { universe, usersNamed, lastVersionOf })
+    ? compileQuery(query, { universe, peopleNamed, owner, lastVersionOf })
     : { match: undefined, bounds: [] };
 
   const time: Interval = {
@@ -78,6 +78,20 @@ export function planFilters(scope: Scope, filters: Filters): SearchPlan {
           (negated ? "NOT " : "") + onDayOfYear(column, bound.value, zone, nowMs),
       );
   return { terms, match: terms ? narrowed(terms, universe) : universe, time, likes, days };
+}
+
+function withHandles(scope: Scope, userId: bigint): Person {
+  const handles = handlesOf(scope, userId);
+  const soleHandles = handles.filter((handle) => soleUserNamed(scope, handle) === userId);
+  return { userId, handles, soleHandles };
+}
+
+/** A message names its sender by id alone. */
+function contactsNamed(scope: Scope, handle: string): Person[] {
+  const sql = "SELECT user_id FROM own_contacts WHERE handle = ?";
+  return [...prepare<bigint>(scope, sql).pluck().all(handle), ...usersNamed(scope, handle)].map(
+    (userId) => ({ userId, handles: [], soleHandles: [] }),
+  );
 }
 
 /**

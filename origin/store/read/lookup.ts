@@ -1,14 +1,13 @@
 import type { Author, Post, Tweet } from "../../../contract/tweets.ts";
-import type { Collection } from "../../records/records.ts";
+import { looksCut } from "../../records/cut.ts";
+import { type Collection, FIDELITIES } from "../../records/records.ts";
 import { prepare } from "../db/connection.ts";
 import { heldBits, listIn, type TweetRow } from "../db/rows.ts";
 import { collectionsIn } from "../db/views.ts";
+import { personNamed } from "./people.ts";
 import { allowed, answered, type Scope, visible } from "./scope.ts";
 
 interface ServedRow extends TweetRow {
-  handle: string | null;
-  display_name: string | null;
-  followers_count: bigint | null;
   is_answered: bigint;
 }
 
@@ -29,9 +28,8 @@ export function createTweetLookup(scope: Scope): TweetLookup {
   const { account } = scope;
   const statement = prepare<ServedRow>(
     scope,
-    `SELECT t.*, coalesce(p.handle, t.author_handle) AS handle, p.display_name, p.followers_count,
-       ${answered(scope, "t")} AS is_answered
-     FROM own_tweets t LEFT JOIN own_profiles p ON p.user_id = t.author_id
+    `SELECT t.*, ${answered(scope, "t")} AS is_answered
+     FROM own_tweets t
      WHERE t.id = coalesce((SELECT superseded_by FROM own_tweets WHERE id = :id), :id)
        AND ${visible(scope, "t")}`,
   );
@@ -40,13 +38,13 @@ export function createTweetLookup(scope: Scope): TweetLookup {
     id === null ? undefined : statement.get({ id });
   const findPost = (id: bigint | null): Post | null => {
     const row = find(id);
-    return row ? toPost(row) : null;
+    return row ? toPost(scope, row) : null;
   };
 
   return (id) => {
     const row = find(id);
     if (!row) return undefined;
-    const post = toPost(row);
+    const post = toPost(scope, row);
     const collections = allowed(scope, collectionsIn(heldBits(row)));
     return Object.assign(post, {
       accountId: account.id,
@@ -62,15 +60,24 @@ export function createTweetLookup(scope: Scope): TweetLookup {
   };
 }
 
-function toPost(row: ServedRow): Post {
-  const isLinkable = row.handle !== null && /^\w+$/.test(row.handle);
+function toPost(scope: Scope, row: ServedRow): Post {
+  const author = personNamed(scope, row.author_id, row.author_handle);
+  const repliedTo = personNamed(scope, row.reply_to_user_id, row.reply_to_handle);
+  const isLinkable = /^\w+$/.test(author?.handle ?? "");
+  const isCut = looksCut(
+    row.text,
+    FIDELITIES[Number(row.fidelity)] ?? "none",
+    row.is_repost === 1n,
+  );
   return {
     id: String(row.id),
-    url: `https://x.com/${isLinkable ? row.handle : "i/web"}/status/${row.id}`,
+    url: `https://x.com/${isLinkable ? author?.handle : "i/web"}/status/${row.id}`,
     text: row.text,
+    ...(isCut && { cutBySource: true }),
     createdAt: toIsoTime(row.created_at),
-    author: toAuthor(row.author_id, row),
+    author,
     replyToId: row.reply_to_id?.toString() ?? null,
+    ...(repliedTo && { repliedTo }),
     quotedId: row.quoted_id?.toString() ?? null,
     isRepost: row.is_repost === 1n,
     likeCount: toNumber(row.like_count),
@@ -80,7 +87,11 @@ function toPost(row: ServedRow): Post {
   };
 }
 
-export type ProfileColumns = Pick<ServedRow, "handle" | "display_name" | "followers_count">;
+export interface ProfileColumns {
+  handle: string | null;
+  display_name: string | null;
+  followers_count: bigint | null;
+}
 
 export function toAuthor(userId: bigint | null, profile: ProfileColumns): Author | null {
   if (userId === null && profile.handle === null) return null;

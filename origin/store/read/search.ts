@@ -13,22 +13,28 @@ import { createTweetLookup } from "./lookup.ts";
 import { invalidCursor, ORDERS } from "./order.ts";
 import type { Scope } from "./scope.ts";
 import { below, countUpTo, type Selection, selectPosts } from "./selection.ts";
+import { describeLimits } from "./unknowns.ts";
 
 const RANKING_NOTE = "Relevance order ranks at most the newest 10,000 matches, and has no cursor.";
 const NOTHING_TO_RANK_NOTE = "There are no words to rank by, so these are the newest posts.";
 
 export function searchPosts(scope: Scope, request: RequestWithMeaning): SearchPage {
   const { about, limit } = request;
+  const selection =
+    about === undefined ? selectForPage(scope, request) : selectPosts(scope, request);
   // One more than was asked for tells whether there are more.
   const found =
     about === undefined
-      ? findExactly(scope, request, limit + 1)
-      : findAbout(selectPosts(scope, request), { ...request, about }, limit + 1);
-  return cutPage({ ...found, hasMore: false, nextCursor: null }, request, limit);
+      ? findExactly(selection, request, limit + 1)
+      : findAbout(selection, { ...request, about }, limit + 1);
+  // The first page said it.
+  const unknowns = request.untilId === undefined ? describeLimits(selection, request) : [];
+  const notes = [...unknowns, ...found.notes];
+  return cutPage({ ...found, notes, hasMore: false, nextCursor: null }, request, limit);
 }
 
 function findExactly(
-  scope: Scope,
+  selection: Selection,
   request: SearchRequest,
   count: number,
 ): Pick<SearchPage, "items" | "notes" | "suggestions"> {
@@ -36,10 +42,9 @@ function findExactly(
   if (isRanked && request.untilId !== undefined) {
     throw invalidQuery("Relevance order has no cursor. Drop `untilId`, or sort by recent.");
   }
-  const selection = selectForPage(scope, request);
   const order =
     ORDERS[isRanked && !hasWords(request.query) ? "recent" : (request.sort ?? "recent")];
-  const lookUp = createTweetLookup(scope);
+  const lookUp = createTweetLookup(selection.scope);
   const items = order(selection, count, cursorOf(request)).flatMap((id) => lookUp(id) ?? []);
 
   const advice = advise(selection, request, items.length);

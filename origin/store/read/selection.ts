@@ -29,6 +29,8 @@ export interface Selection {
   includes(tweet: string): string;
   /** SQL: all that a post `t` must pass except the query's terms, which only the index can test. */
   conditions: string;
+  /** SQL: the post `t` is visible in the views and the period, whatever else was asked. */
+  inPeriod: string;
   /** Whether the index and the range of ids leave out most of what `conditions` would. */
   isMostlyIndexed: boolean;
   /** An FTS5 expression for the posts that have the query's terms and also match the given one. */
@@ -69,12 +71,12 @@ export function selectPosts(scope: Scope, filters: PostFilters): Selection {
   ];
   // All that is known of an undated post is that it is older than the first id with a time.
   const undated = time.min === null ? SNOWFLAKE_EPOCH_MS : "NULL";
+  const inPeriod = (tweet: string): string[] => [
+    ...views.map((view) => visible(scope, tweet, VIEWS[view])),
+    ...within(`coalesce(${tweet}.created_at, ${undated})`, "time", time),
+  ];
   const conditionsOn = (tweet: string): string =>
-    [
-      ...views.map((view) => visible(scope, tweet, VIEWS[view])),
-      ...within(`coalesce(${tweet}.created_at, ${undated})`, "time", time),
-      ...unindexed(tweet),
-    ].join(" AND ");
+    [...inPeriod(tweet), ...unindexed(tweet)].join(" AND ");
   const conditions = conditionsOn("t");
   const source = `FROM ${rows} AND ${id} BETWEEN +:lowestId AND +:highestId AND ${conditions}`;
   return {
@@ -90,6 +92,7 @@ export function selectPosts(scope: Scope, filters: PostFilters): Selection {
     includes: (tweet) =>
       terms === undefined ? `(${conditionsOn(tweet)})` : `(${tweet}.id IN (SELECT t.id ${source}))`,
     conditions,
+    inPeriod: inPeriod("t").join(" AND "),
     isMostlyIndexed: unindexed("t").length === 0 && !isLimited(scope),
     narrow: (expression) =>
       match === `(${literal(facet.view("all"))})` ? expression : narrowed(expression, match),

@@ -3,6 +3,7 @@ import type { SearchPage, SearchRequest } from "../../../../contract/tweets.ts";
 import { edited, partsOf, removal } from "../../../search/edits.ts";
 import { hasWords } from "../../../search/parse.ts";
 import type { Selection } from "../selection.ts";
+import { emptyViews } from "../unknowns.ts";
 import { offerAbout } from "./about.ts";
 import { correctSyntax, excludedCommand } from "./syntax.ts";
 import { EVERYWHERE, findsAny, type Hint } from "./trial.ts";
@@ -22,6 +23,9 @@ export function advise(selection: Selection, request: SearchRequest, found: numb
 
 /** A cause that explains everything is given alone, which also spares the searches for the others. */
 function explainEmpty(selection: Selection, request: SearchRequest): (Hint | undefined)[] {
+  // `describeLimits` says that the collection is empty, and no other words would help.
+  if (emptyViews(selection).length > 0)
+    return [request.query ? inOtherCollections(selection, request) : undefined];
   const cause =
     inOtherCollections(selection, request) ??
     correctSyntax(selection.scope, request) ??

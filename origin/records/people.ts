@@ -1,0 +1,19 @@
+/** People in the shape of Twitter's 1.1 API, which exports and X's own page both use. */
+import { type Fields, fieldsOf } from "../../contract/json.ts";
+import { handleOf, idOf, objectsOf, textOf } from "./fields.ts";
+import type { PersonInPost, ProfileRecord } from "./records.ts";
+
+export function readUser(value: unknown, observedAt: number): ProfileRecord | undefined {
+  const user = fieldsOf(value);
+  const userId = idOf(user.id_str ?? user.id);
+  const handle = handleOf(user.screen_name);
+  if (!userId || !handle) return undefined;
+  return { userId, handle, displayName: textOf(user.name), observedAt };
+}
+
+export function mentionsIn(entities: Fields, observedAt: number): PersonInPost[] {
+  return objectsOf(entities.user_mentions).flatMap((mention) => {
+    const user = readUser(mention, observedAt);
+    return user ? Object.assign(user, { isMention: true }) : [];
+  });
+}

@@ -1,0 +1,132 @@
+/** What the archive cannot know about a question, so that an absence is not taken for an answer. */
+import type { PostFilters } from "../../../contract/tweets.ts";
+import { FIDELITIES } from "../../records/records.ts";
+import { parseQuery } from "../../search/parse.ts";
+import { type Term, termsOf } from "../../search/query.ts";
+import { prepare } from "../db/connection.ts";
+import { heldIn, tweetsOf, VIEWS, type View } from "../db/views.ts";
+import { toIsoTime } from "./lookup.ts";
+import { allowed, type Scope, visible } from "./scope.ts";
+import type { Selection } from "./selection.ts";
+
+const DAY_MS = 86_400_000;
+const EXCERPT = FIDELITIES.indexOf("excerpt");
+
+const NONE_HELD: Record<View, string> = {
+  home: "No posts of the owner's and no timeline are held.",
+  authored: "No posts of the owner's are held.",
+  mentions: "No mentions are held. An export has none: they come from sync.",
+  likes: "No likes are held.",
+  bookmarks: "No bookmarks are held. They come from sync or a browser capture.",
+  all: "No posts are held.",
+};
+
+/** What an exported like lacks, by the filter, order or grouping that needs it. */
+const LACKING: Record<string, string> = {
+  from: "authors",
+  author: "authors",
+  to: "reply details",
+  repliedTo: "reply details",
+  thread: "reply details",
+  "is:reply": "reply details",
+  "is:quote": "quoted posts",
+  "is:repost": "repost details",
+  "has:media": "media",
+  domain: "link targets (only t.co)",
+  min_faves: "counts",
+  likes: "counts",
+  reposts: "counts",
+};
+
+/** A search or a count. */
+type Question = PostFilters & { sort?: string | undefined; groupBy?: string | undefined };
+
+/** Notes for the reader, from nothing but the posts that it may see. Usually there are none. */
+export function describeLimits(selection: Selection, question: Question): string[] {
+  const empty = emptyViews(selection);
+  if (empty.length > 0) return empty.map((view) => NONE_HELD[view]);
+  const needs = needsOf(question);
+  return [
+    pastTheEnd(selection),
+    exportedLikes(selection, needs),
+    missingCounts(selection, needs),
+  ].filter((note) => note !== undefined);
+}
+
+/** Those of the selection's views in which the reader can see no post at all. */
+export function emptyViews({ scope, views }: Selection): View[] {
+  return views.filter(
+    (view) =>
+      allowed(scope, VIEWS[view]).length === 0 ||
+      prepare(scope, `SELECT 1 ${visibleIn(scope, view)}`).get() === undefined,
+  );
+}
+
+/** SQL: `FROM` and `WHERE` for the view's visible posts, as `t`. */
+function visibleIn(scope: Scope, view: View): string {
+  return `FROM ${tweetsOf(view, "t")}
+    WHERE ${heldIn("t", VIEWS[view])} AND ${visible(scope, "t", VIEWS[view])}`;
+}
+
+function needsOf({ query, sort, groupBy }: Question): string[] {
+  const parsed = query === undefined ? undefined : parseQuery(query, Date.now());
+  const terms = parsed ? [...termsOf(parsed)] : [];
+  return [...terms.map(([term]) => needOf(term)), sort, groupBy].flatMap((need) => need ?? []);
+}
+
+function needOf(term: Term): string | undefined {
+  // The owner's own posts are known to be theirs, liked or not.
+  if (term.kind === "person" && term.role === "from" && term.handle === "me") return undefined;
+  if (term.kind === "person") return term.role;
+  if (term.kind === "trait") return term.trait;
+  if (term.kind === "bound") return term.name;
+  return term.kind === "dotted" ? "domain" : undefined;
+}
+
+function pastTheEnd({ scope, views: [view], parameters }: Selection): string | undefined {
+  const { timeMin, timeMax } = parameters;
+  // `until` is exclusive, so one that ends the last day asks for nothing later.
+  const asked = Math.max(Number(timeMin ?? 0), Number(timeMax ?? 0) - DAY_MS);
+  if (asked <= 0) return undefined;
+  const sql = `SELECT created_at ${visibleIn(scope, view)}
+    AND created_at IS NOT NULL ORDER BY id DESC`;
+  const last = prepare<bigint>(scope, sql).pluck().get();
+  if (last === undefined || asked <= last) return undefined;
+  return `The newest post held in ${view} is from ${toIsoTime(last)?.slice(0, 10)}. Nothing later is known.`;
+}
+
+function exportedLikes(selection: Selection, needs: string[]): string | undefined {
+  const lacking = [...new Set(needs.flatMap((need) => LACKING[need] ?? []))];
+  if (lacking.length === 0) return undefined;
+  const affected = (["likes", "bookmarks"] as const).filter(
+    (view) =>
+      (selection.views.includes(view) || selection.views.includes("all")) &&
+      holdsAny(selection, `${visibleIn(selection.scope, view)} AND t.fidelity <= ${EXCERPT}`),
+  );
+  if (affected.length === 0) return undefined;
+  return `Exported ${affected.join(" and ")} have no ${lacking.join(" or ")}, so this cannot tell for them.`;
+}
+
+function missingCounts(selection: Selection, needs: string[]): string | undefined {
+  const missing = [
+    ...(needs.includes("min_faves") || needs.includes("likes") ? ["like"] : []),
+    ...(needs.includes("reposts") ? ["repost"] : []),
+  ].filter((count) =>
+    holdsAny(
+      selection,
+      // Spelled as the index is.
+      `FROM own_tweets t INDEXED BY own_tweets_without_counts
+       WHERE fidelity > ${EXCERPT} AND NOT is_repost AND (like_count IS NULL OR repost_count IS NULL)
+       AND ${count}_count IS NULL`,
+    ),
+  );
+  if (missing.length === 0) return undefined;
+  return `Some posts have no ${missing.join(" or ")} count, as in the oldest exports, so they cannot be compared by it.`;
+}
+
+/** Whether the collections and period asked about have such a post, whatever the query says. */
+function holdsAny(selection: Selection, source: string): boolean {
+  const { scope, inPeriod, parameters } = selection;
+  const sql = `SELECT 1 ${source} AND t.id BETWEEN +:lowestId AND +:highestId AND ${inPeriod}`;
+  return prepare(scope, sql).get(parameters) !== undefined;
+}
