@@ -16,9 +16,13 @@ export function peerEnv(home) {
 
 /** Runs one of the suite's programs to its end. */
 export function runPeer(program, args, home) {
+  return runInPeerHome(bin(program), args, home);
+}
+
+export function runInPeerHome(file, args, home, env = {}) {
   return new Promise((resolve) => {
-    const options = { cwd: home, env: peerEnv(home), maxBuffer: 64 * 1024 * 1024 };
-    execFile(bin(program), args, options, (error, stdout, stderr) =>
+    const options = { cwd: home, env: { ...peerEnv(home), ...env }, maxBuffer: 64 * 1024 * 1024 };
+    execFile(file, args, options, (error, stdout, stderr) =>
       resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
     );
   });

@@ -1,0 +1,96 @@
+// `mcp list` makes each of these clients shake hands with every server, and needs no login.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { APPS } from "../../../infra/clients/config.ts";
+import { credentialEnvironment } from "../../../infra/clients/credentials.ts";
+import { cliJson } from "../../support/cli.ts";
+import { scratchFolder } from "../../support/scratch.ts";
+import { seedHome, tweet } from "../../support/store.ts";
+import { bin, runInPeerHome, startInventedChain } from "./peer.ts";
+
+const CLIENTS = {
+  "claude-code": {
+    // Its `bin` entry is filled in by an install script, and this is the package's launcher for when none ran.
+    program: join(import.meta.dirname, "node_modules/@anthropic-ai/claude-code/cli-wrapper.cjs"),
+    env: {
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      DISABLE_TELEMETRY: "1",
+      DISABLE_ERROR_REPORTING: "1",
+      DISABLE_AUTOUPDATER: "1",
+      ENABLE_CLAUDEAI_MCP_SERVERS: "false",
+    },
+    files: (_, config) => ({
+      ".claude/settings.json": { enableAllProjectMcpServers: true },
+      ".mcp.json": { mcpServers: {}, ...config },
+    }),
+  },
+  gemini: {
+    program: bin("gemini"),
+    env: { GEMINI_TELEMETRY_ENABLED: "false" },
+    files: (home, config) => ({
+      ".gemini/trustedFolders.json": { [home]: "TRUST_FOLDER" },
+      ".gemini/settings.json": {
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+        privacy: { usageStatisticsEnabled: false },
+        telemetry: { enabled: false },
+        ...config,
+      },
+    }),
+  },
+};
+
+/** Gives a way to run shell commands in a new home, where the client's name starts the client. */
+function install(app, config = "{}", env = {}) {
+  const { program, files, env: quiet } = CLIENTS[app];
+  const home = scratchFolder();
+  for (const [name, content] of Object.entries(files(home, JSON.parse(config)))) {
+    mkdirSync(dirname(join(home, name)), { recursive: true });
+    writeFileSync(join(home, name), JSON.stringify(content));
+  }
+  const { command } = APPS[app];
+  async function run(line) {
+    const script = `${command}() { node "$0" "$@"; }; ${line} 2>&1`;
+    return (await runInPeerHome("/bin/sh", ["-c", script, program], home, { ...quiet, ...env }))
+      .stdout;
+  }
+  return { run, list: () => run(`${command} mcp list`) };
+}
+
+const CONNECTED = /birdgate: .* Connected/;
+const NOT_CONNECTED = /birdgate: .* (Failed to connect|Needs authentication|Disconnected)/;
+
+const archive = await seedHome(join(scratchFolder(), "it's my café"), [tweet(1, "hello")]);
+
+describe.each(Object.keys(CLIENTS))("%s", (app) => {
+  const connectLocally = () => cliJson(archive, ["connect", app, "--local"]);
+
+  test("connects over stdio with the configuration that is printed", async () => {
+    const { config } = await connectLocally();
+    expect(await install(app, config).list()).toMatch(CONNECTED);
+  });
+
+  test("connects over stdio after the command that is printed", async () => {
+    const { run, list } = install(app);
+    await run((await connectLocally()).addCommand);
+    expect(await list()).toMatch(CONNECTED);
+  });
+
+  test("does not connect over stdio when the archive is gone", async () => {
+    const config = (await connectLocally()).config.replace(archive, scratchFolder());
+    expect(await install(app, config).list()).toMatch(NOT_CONNECTED);
+  });
+
+  test("connects through the gate with the secrets in its environment, and not with a wrong one", async () => {
+    const { url, credentials } = await startInventedChain();
+    const list = (secrets) =>
+      install(app, APPS[app].byReference(url), credentialEnvironment(secrets)).list();
+    expect(await list(credentials)).toMatch(CONNECTED);
+    expect(await list({ ...credentials, bearer: "wrong" })).toMatch(NOT_CONNECTED);
+  });
+
+  test("connects through the gate with the secrets inline", async () => {
+    const { url, credentials } = await startInventedChain();
+    expect(await install(app, APPS[app].inline(url, credentials)).list()).toMatch(CONNECTED);
+  });
+});
