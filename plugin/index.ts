@@ -26,7 +26,12 @@ export {
   type BirdclawTweet,
 } from "../contract/api/types.ts";
 export { birdclawAction } from "./action/action.ts";
-export { type BirdclawSearchOptions, buildInboxArgs, buildSearchArgs } from "./command/args.ts";
+export {
+  type BirdclawCountOptions,
+  type BirdclawSearchOptions,
+  buildInboxArgs,
+  buildSearchArgs,
+} from "./command/args.ts";
 export {
   BirdclawCliError,
   type BirdclawCliErrorKind,

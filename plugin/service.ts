@@ -22,9 +22,17 @@ import {
   type BirdclawSyncResult,
   type BirdclawTweet,
 } from "../contract/api/types.ts";
+import type { CountResult } from "../contract/count.ts";
 import { errorCode, errorMessage } from "../contract/errors.ts";
 import { fieldsOf, parseJson } from "../contract/json.ts";
-import { type BirdclawSearchOptions, buildInboxArgs, buildSearchArgs } from "./command/args.ts";
+import {
+  type BirdclawCountOptions,
+  type BirdclawSearchOptions,
+  buildCountArgs,
+  buildInboxArgs,
+  buildSearchArgs,
+} from "./command/args.ts";
+import { parseCount, withRepostCounts } from "./command/counts.ts";
 import {
   BirdclawCliError,
   type BirdclawExec,
@@ -34,6 +42,7 @@ import {
   runBirdclawText,
 } from "./command/exec.ts";
 import { exactWordsFor } from "./command/keywords.ts";
+import { explainLack, lacksOption } from "./command/lacks.ts";
 import {
   childEnvironment,
   configuredHome,
@@ -48,9 +57,6 @@ const READ_TIMEOUT_MS = 30_000;
 const NETWORK_TIMEOUT_MS = 120_000;
 const PROBE_CACHE_MS = 30_000;
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
-
-const NO_THREADS =
-  "birdclaw cannot show a conversation. birdgate can, after `npx birdgate import birdclaw` in the agent's project.";
 
 const NO_MODEL_ADDRESS =
   "The digest would go to OpenAI, since the agent's OPENAI_BASE_URL is not passed on. Set BIRDCLAW_OPENAI_BASE_URL to your model's address.";
@@ -132,20 +138,27 @@ export class BirdclawService implements ApiBackend {
   ): Promise<BirdclawTweet[]> {
     const rows = await this.#json(buildSearchArgs(options)).catch((error) => {
       const { about, ...rest } = options;
-      if (!about || !lacksOption(error, "about")) throw error;
+      if (!about || !lacksOption(error, "about")) return explainLack("sort", error);
       const query = [exactWordsFor(about), rest.query].filter(Boolean).join(" ");
       onExact?.(query);
       return this.#json(buildSearchArgs({ ...rest, query }));
     });
-    return this.#parse(rows, parseTweets);
+    const posts = this.#parse(rows, parseTweets);
+    return options.sort === "reposts" ? withRepostCounts(posts, rows) : posts;
+  }
+
+  async countTweets(options: BirdclawCountOptions = {}): Promise<CountResult> {
+    const count = await this.#json(buildCountArgs(options)).catch((error) =>
+      explainLack("count", error),
+    );
+    return this.#parse(count, parseCount);
   }
 
   /** The conversation around a post, oldest first. */
   async thread(postId: string): Promise<BirdclawTweet[]> {
-    const thread = await this.#json(["thread", "--json", "--", postId]).catch((cause) => {
-      if (!errorMessage(cause).includes("unknown command")) throw cause;
-      throw new BirdclawCliError("failed", NO_THREADS, "", { cause });
-    });
+    const thread = await this.#json(["thread", "--json", "--", postId]).catch((error) =>
+      explainLack("thread", error),
+    );
     return this.#parse(fieldsOf(thread).items, parseTweets);
   }
 
@@ -234,10 +247,6 @@ export class BirdclawService implements ApiBackend {
       throw new BirdclawCliError("bad-json", errorMessage(cause), "", { cause });
     }
   }
-}
-
-function lacksOption(error: unknown, name: string): boolean {
-  return new RegExp(`unknown option\\W+${name}`, "i").test(errorMessage(error));
 }
 
 /** Null until the runtime has started it. */

@@ -50,8 +50,9 @@ export const birdclawAction = {
   name: NAME,
   similes: ["TWITTER_ARCHIVE", "TWEET_SEARCH", "TWITTER_MEMORY", "X_ARCHIVE"],
   description:
-    "Reads the owner's private X (Twitter) archive: searches their posts, timeline, mentions, likes and bookmarks, shows one post's conversation, lists the mentions and DMs that wait for a reply, syncs from X, gives a digest of a day or a week, or reports the archive's status. It shows the results to the owner itself, so do not guess at them. It cannot post.",
-  descriptionCompressed: "Owner's X archive: search, inbox, sync, digest, status. Cannot post.",
+    "Reads the owner's private X (Twitter) archive: searches, sorts and counts their posts, timeline, mentions, likes and bookmarks, shows one post's conversation, lists the mentions and DMs that wait for a reply, syncs from X, gives a digest of a day or a week, or reports the archive's status. It shows the results to the owner itself, so do not guess at them. It cannot post.",
+  descriptionCompressed:
+    "Owner's X archive: search, count, inbox, sync, digest, status. Cannot post.",
   routingHint:
     "Use for what the owner posted, liked, bookmarked or received on X. Not for posting or for searching X live.",
   contexts: ["social", "archive", "twitter"],
@@ -62,6 +63,7 @@ export const birdclawAction = {
   parameters: PARAMETERS,
   examples: [
     example("What did I bookmark about SQLite last year?", "I'll look in your bookmarks."),
+    example("How many tweets did I write about Rust?", "I'll count them."),
     example("Who is waiting for a reply from me on X?", "I'll check your inbox."),
     example("Sync my X mentions.", "I'll fetch the new ones."),
   ],

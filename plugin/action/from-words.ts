@@ -1,5 +1,6 @@
 /** Reads an English request by rule, for when no model gives parameters that can be used. */
 import { FILLER, keywords, REQUEST_WORDS } from "../command/keywords.ts";
+import { takeCountOrSort } from "./count-and-sort.ts";
 import { takeDates } from "./date-phrases.ts";
 import { type ArchiveRequest, withoutGaps } from "./request.ts";
 import { readSyncOrder } from "./sync-order.ts";
@@ -9,8 +10,11 @@ const LIKED = /\b(likes|liked|(?:did|do) I like|favou?rite[sd]?)\b/i;
 const BOOKMARKED = /\b(bookmark(s|ed)?|saved|I save)\b/i;
 const AUTHORED =
   /\b(authored|my (own |last |latest |recent |\d+ )*(tweets?|posts?)|I(['’]ve| have| ever)* (tweet|post|said|say|wr[io]te|written|mention)(ed)?)\b/i;
-const MENTIONS = /\b(mentions|mention(ed|ing) me)\b/i;
+const MENTIONS = /\b(mentions|mention(s|ed|ing) me)\b/i;
 const TIMELINE = /\b(timeline|feed)\b/i;
+/** With no other place named, "my ten most liked" and "who do I talk to most" mean one's own posts. */
+const OF_MINE = /^(?!.*\barchive\b).*\b(?:I|my|mine)\b/i;
+const KIND_OF_POST = /\b(?:(replies)|reposts|retweets)\b/i;
 const DMS = /\b(dms?|direct messages?)\b/i;
 const AUTHOR = /\b(?:from|by) @(\w+)|@(\w+) (?:say|said|post|tweet|wr[io]te|written)(?:ed)?\b/i;
 
@@ -36,7 +40,7 @@ const TOPIC_MARKER =
   /\b(?:about|regarding|mentioning(?! me\b)|containing|(?<=\b(?:search|look)\w*\b.*)for)\b|(?=["“])/i;
 /** "…about SQLite in my bookmarks" names the place after the subject. */
 const TRAILING_PLACE =
-  /\b(?:(?:in|from|among|on) my (?:\w+ )?(?:bookmarks|likes|mentions|timeline|feed|tweets|posts|archive)|(?:that |which |did |have )?I(?:['’]ve| have)? (?:liked?|bookmark(?:ed)?|saved?|posted|tweeted|wrote))\b/i;
+  /\b(?:(?:in|from|among|on) my (?:\w+ )?(?:bookmarks|likes|mentions|timeline|feed|tweets|posts|archive)|(?:that |which |did |have )?I(?:['’]ve| have)? (?:liked?|bookmark(?:ed)?|saved?|post(?:ed)?|tweet(?:ed)?|wr[io]te|written))\b/i;
 
 function firstMatch<T>(text: string, choices: readonly (readonly [T, RegExp])[]): T | undefined {
   return choices.find(([, pattern]) => pattern.test(text))?.[0];
@@ -49,7 +53,11 @@ function readSearch(sentence: string, now: Date): ArchiveRequest {
   const asked = unquoted.replace(REMINDER, " ").replace(ASKS_FOR_EXACT, " about ");
   const { rest, since, until } = takeDates(asked, now);
   const author = AUTHOR.exec(rest);
-  const [lead, topic] = splitAtTopic(rest.replace(AUTHOR, " "));
+  const [wholeLead, wholeTopic] = splitAtTopic(rest.replace(AUTHOR, " "));
+  const taken = takeCountOrSort(wholeLead, wholeTopic);
+  const kind = taken && KIND_OF_POST.exec(taken.lead);
+  const lead = taken?.lead.replace(KIND_OF_POST, "posts") ?? wholeLead;
+  const topic = taken?.topic ?? wholeTopic;
   const place = `${lead} ${TRAILING_PLACE.exec(topic)?.[0] ?? ""}`;
   const limit = /\b(?:last|latest|top|recent|newest) (\d{1,3})\b/i.exec(lead)?.[1];
 
@@ -68,15 +76,21 @@ function readSearch(sentence: string, now: Date): ArchiveRequest {
   ] as const);
   const liked = LIKED.test(place) || undefined;
   const bookmarked = BOOKMARKED.test(place) || undefined;
+  const operators = [
+    author && `from:${author[1] ?? author[2]}`,
+    kind && (kind[1] ? "is:reply" : "is:repost"),
+  ];
+  const byDefault = taken && !author && OF_MINE.test(wholeLead) ? "authored" : "all";
   return {
     op: "search",
-    query: [...words, ...(author ? [`from:${author[1] ?? author[2]}`] : [])].join(" ") || undefined,
-    resource: liked || bookmarked ? undefined : (resource ?? "all"),
+    query: [...words, ...operators].filter(Boolean).join(" ") || undefined,
+    resource: liked || bookmarked ? undefined : (resource ?? byDefault),
     liked,
     bookmarked,
     since,
     until,
     limit: limit === undefined ? undefined : Number(limit),
+    ...withoutGaps(taken?.request ?? {}),
   };
 }
 
@@ -114,9 +128,11 @@ export function requestFromWords(sentence: string, now: Date): ArchiveRequest {
   if (order) return withoutGaps(order);
 
   const [lead, topic] = splitAtTopic(sentence);
-  const op = /\bin my (X )?inbox\b/i.test(topic)
-    ? "inbox"
-    : (firstMatch(lead, OP_CUES) ?? "search");
+  const cued = /\bin my (X )?inbox\b/i.test(topic) ? "inbox" : firstMatch(lead, OP_CUES);
+  // "How many" also cues the status, and "reply to" the inbox.
+  const taken = takeCountOrSort(lead, topic)?.request;
+  const op =
+    (taken && cued === "status") || taken?.groupBy === "repliedTo" ? "search" : (cued ?? "search");
   const request = op === "search" ? readSearch(sentence, now) : { op };
   return withoutGaps({ ...readChoices(sentence), ...request });
 }

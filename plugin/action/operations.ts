@@ -2,9 +2,11 @@ import { BIRDCLAW_SYNC_COLLECTIONS, type BirdclawTweet } from "../../contract/ap
 import type { ActionResult } from "../host.ts";
 import type { BirdclawService } from "../service.ts";
 import {
+  countReply,
   digestReply,
   exactOnlyReply,
   inboxReply,
+  listedGroups,
   searchReply,
   statusReply,
   threadReply,
@@ -36,21 +38,25 @@ function shownPosts(posts: BirdclawTweet[], reply: string): Outcome {
   return shown(`the posts found (${count})`, { tweets: withoutText(posts) }, reply);
 }
 
+/** Likes and bookmarks are collections of their own, which both CLIs reach through `home`. */
+function resourceOf({ liked, bookmarked, resource }: ArchiveRequest): ArchiveRequest["resource"] {
+  return liked || bookmarked ? "home" : resource;
+}
+
 export const OPERATIONS: Record<
   Op,
   (service: BirdclawService, request: ArchiveRequest) => Promise<Outcome>
 > = {
   async search(service, request) {
-    const { about, query, liked, bookmarked, since, until, limit, postId } = request;
+    const { about, query, liked, bookmarked, since, until, sort, limit, postId } = request;
     if (postId) {
       const posts = await service.thread(postId);
       return shownPosts(posts, threadReply(postId, posts));
     }
-    // Likes and bookmarks are collections of their own, which both CLIs reach through `home`.
-    const resource = liked || bookmarked ? "home" : request.resource;
+    const resource = resourceOf(request);
     let exactQuery: string | undefined;
     const posts = await service.searchTweets(
-      { about, query, resource, liked, bookmarked, since, until, limit },
+      { about, query, resource, liked, bookmarked, since, until, sort, limit },
       (query) => {
         exactQuery = query;
       },
@@ -59,6 +65,20 @@ export const OPERATIONS: Record<
       posts,
       exactQuery ? exactOnlyReply(request, exactQuery, posts) : searchReply(request, posts),
     );
+  },
+
+  async count(service, asked) {
+    const request: ArchiveRequest = { resource: "all", ...asked };
+    const { groupBy, limit = listedGroups(groupBy) } = request;
+    const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+    const count = await service.countTweets({
+      ...request,
+      resource: resourceOf(request),
+      limit,
+      timeZone,
+    });
+    // The groups' names are text from the archive, so the planner gets the total alone.
+    return shown(`the count (${count.total})`, { total: count.total }, countReply(request, count));
   },
 
   async inbox(service, request) {

@@ -1,5 +1,5 @@
 /** What the owner asked for, whether the planner, the small model or our own rules worked it out. */
-import { clampLimit, isOneOf } from "../../contract/api/params.ts";
+import { clampLimit } from "../../contract/api/params.ts";
 import {
   BIRDCLAW_DIGEST_PERIODS,
   BIRDCLAW_INBOX_KINDS,
@@ -8,12 +8,14 @@ import {
   type BirdclawInboxKind,
   type BirdclawSyncCollection,
 } from "../../contract/api/types.ts";
+import { GROUPINGS, type Grouping } from "../../contract/count.ts";
 import { fieldsOf } from "../../contract/json.ts";
 import { RESOURCES } from "../../contract/tweets.ts";
 import type { BirdclawSearchOptions } from "../command/args.ts";
 import { startOfDate } from "./dates.ts";
 
-export const OPS = ["search", "inbox", "sync", "digest", "status"] as const;
+export const OPS = ["search", "inbox", "sync", "digest", "status", "count"] as const;
+const ORDERS = ["recent", "oldest", "likes", "reposts"] as const;
 export type Op = (typeof OPS)[number];
 
 export interface ArchiveRequest extends BirdclawSearchOptions {
@@ -21,6 +23,7 @@ export interface ArchiveRequest extends BirdclawSearchOptions {
   op?: string;
   /** With `search`, shows the conversation around this post instead. */
   postId?: string;
+  groupBy?: Grouping;
   kind?: BirdclawInboxKind;
   collection?: BirdclawSyncCollection;
   period?: BirdclawDigestPeriod;
@@ -37,7 +40,11 @@ function parameter(
 
 /** `op`, because a parameter named `action` breaks the XML in which 2.x plans. */
 export const PARAMETERS = [
-  parameter("op", "What to do.", OPS),
+  parameter(
+    "op",
+    "What to do. count answers how many, how often and who most, and takes the filters of search.",
+    OPS,
+  ),
   parameter(
     "about",
     "search: what the posts are about, in any words. Leave out the place and the dates.",
@@ -58,7 +65,13 @@ export const PARAMETERS = [
   parameter("since", "search: the first day to include, as YYYY-MM-DD.", "string"),
   parameter("until", "search: the first day to leave out, as YYYY-MM-DD.", "string"),
   parameter("postId", "search: the id of one post, to show its conversation.", "string"),
-  parameter("limit", "search, inbox: how many to fetch, from 1 to 100.", "number"),
+  parameter(
+    "sort",
+    "search: the order. likes and reposts put the posts that got the most first.",
+    ORDERS,
+  ),
+  parameter("groupBy", "count: what to count by. repliedTo is who the owner talks to.", GROUPINGS),
+  parameter("limit", "search, count, inbox: how many to fetch, from 1 to 100.", "number"),
   parameter("kind", "inbox: what to list.", BIRDCLAW_INBOX_KINDS),
   parameter("collection", "sync: what to fetch from X.", BIRDCLAW_SYNC_COLLECTIONS),
   parameter("period", "digest: the time to sum up.", BIRDCLAW_DIGEST_PERIODS),
@@ -75,7 +88,7 @@ function words(value: unknown): string | undefined {
 
 function oneOf<T extends string>(choices: readonly T[], value: unknown): T | undefined {
   const word = text(value)?.toLowerCase();
-  return isOneOf(choices, word) ? word : undefined;
+  return choices.find((choice) => choice.toLowerCase() === word);
 }
 
 /** Keeps the fields that are valid, and leaves the others out. */
@@ -93,6 +106,8 @@ export function validateRequest(value: unknown): ArchiveRequest {
     until: startOfDate(text(given.until))?.toISOString(),
     postId: text(given.postId)?.match(/^\d{1,19}$/)?.[0],
     limit: /^-?\d/.test(String(given.limit)) ? clampLimit(given.limit) : undefined,
+    sort: oneOf(ORDERS, given.sort),
+    groupBy: oneOf(GROUPINGS, given.groupBy),
     kind: oneOf(BIRDCLAW_INBOX_KINDS, given.kind),
     collection: oneOf(BIRDCLAW_SYNC_COLLECTIONS, given.collection),
     period: oneOf(BIRDCLAW_DIGEST_PERIODS, given.period),

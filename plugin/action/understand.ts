@@ -8,7 +8,7 @@ import { warn } from "../settings.ts";
 import { formatDate } from "./dates.ts";
 import { asksToRead, requestFromWords } from "./from-words.ts";
 import { type ArchiveRequest, OPS, PARAMETERS, validateRequest, withoutGaps } from "./request.ts";
-import { chooseWording } from "./wording.ts";
+import { chooseWording, needsExactWords } from "./wording.ts";
 
 const MAX_REQUEST_CHARACTERS = 1000;
 
@@ -50,23 +50,23 @@ async function askModel(
 
 /** Adds what a model tends to leave out and the rules are sure of. */
 function completed(request: ArchiveRequest, byRule: ArchiveRequest): ArchiveRequest {
-  const { since, until, resource, liked, bookmarked, kind, period } = byRule;
+  const { since, until, resource, liked, bookmarked, kind, period, sort, groupBy } = byRule;
   const dates = request.since || request.until ? {} : { since, until };
   // The rules say "all" when the message names no place.
   const needsPlace =
     resource !== "all" && !(request.resource ?? request.liked ?? request.bookmarked);
   const place = needsPlace ? { resource, liked, bookmarked } : {};
-  return { ...withoutGaps({ ...dates, ...place, kind, period }), ...request };
+  return { ...withoutGaps({ ...dates, ...place, kind, period, sort, groupBy }), ...request };
 }
 
 function plannedRequest(options: unknown): ArchiveRequest {
   const given = validateRequest(fieldsOf(options).parameters ?? options);
-  return namesPosts(given) ? { op: "search", ...given } : given;
+  return namesPosts(given) ? { op: given.groupBy ? "count" : "search", ...given } : given;
 }
 
 function namesPosts(request: ArchiveRequest): boolean {
-  const { about, query, postId, resource, liked, bookmarked } = request;
-  return Boolean(about ?? query ?? postId ?? resource ?? liked ?? bookmarked);
+  const { about, query, postId, resource, liked, bookmarked, sort, groupBy } = request;
+  return Boolean(about ?? query ?? postId ?? resource ?? liked ?? bookmarked ?? sort ?? groupBy);
 }
 
 export async function understand(
@@ -77,11 +77,14 @@ export async function understand(
 ): Promise<ArchiveRequest> {
   const planned = plannedRequest(options);
   // Only a program calls with parameters and no message.
-  if (!message.content.text && !message.content.attachments?.length) return planned;
+  if (!message.content.text && !message.content.attachments?.length) {
+    return needsExactWords(planned) ? chooseWording(planned, "") : planned;
+  }
 
   const sentence = ownWords(message);
   const byRule = requestFromWords(sentence, now);
-  const isEnough = planned.op !== undefined && (planned.op !== "search" || namesPosts(planned));
+  const needsPosts = planned.op === "search" || planned.op === "count";
+  const isEnough = planned.op !== undefined && (!needsPosts || namesPosts(planned));
   const isSettled = isEnough || sentence === "" || byRule.postId || byRule.op === "sync";
   const byModel = isSettled ? undefined : await askModel(runtime, sentence, now);
 

@@ -1,4 +1,5 @@
 /** Whether a search goes by what the posts are about, or by their exact words. */
+import { exactWordsFor } from "../command/keywords.ts";
 import type { ArchiveRequest } from "./request.ts";
 
 export const ASKS_FOR_EXACT =
@@ -14,6 +15,11 @@ const COMMAND_FLAG = /^(?:-\d+|-[a-z]{1,3}|--[a-z-]+)$/i;
 /** These relate one word to another, so the query cannot be taken apart. */
 const CONNECTIVE = /\b(?:OR|AND|NOT)\b|[()]/;
 
+/** A description ranks posts and draws no line, so it can be neither counted nor put in another order. */
+export function needsExactWords({ op, sort = "recent" }: ArchiveRequest): boolean {
+  return op === "count" || sort !== "recent";
+}
+
 /**
  * People remember what a post was about, and a model or a rule only guesses at its words. So plain
  * words become `about`, unless the owner asked for those very words.
@@ -22,6 +28,10 @@ export function chooseWording(request: ArchiveRequest, sentence: string): Archiv
   const { query = "", about = "" } = request;
   if (ASKS_FOR_EXACT.test(sentence) && query) return { ...request, about: undefined };
   if (ASKS_FOR_EXACT.test(sentence)) return { ...request, query: about, about: undefined };
+  if (needsExactWords(request)) {
+    const words = new Set([about && exactWordsFor(about), query]);
+    return { ...request, query: [...words].join(" ").trim() || undefined, about: undefined };
+  }
   if (CONNECTIVE.test(query)) return request;
 
   const terms = query.match(TERM) ?? [];

@@ -4,7 +4,8 @@ import {
   type BirdclawInboxOptions,
   type BirdclawSearchOptions as RouteSearchOptions,
 } from "../../contract/api/types.ts";
-import { RESOURCES, type Resource } from "../../contract/tweets.ts";
+import { GROUPINGS, type Grouping } from "../../contract/count.ts";
+import { RESOURCES, type Resource, SORTS, type Sort } from "../../contract/tweets.ts";
 
 export interface BirdclawSearchOptions extends Omit<RouteSearchOptions, "resource"> {
   /** birdclaw has no `all`, and searches `home` instead. */
@@ -12,25 +13,54 @@ export interface BirdclawSearchOptions extends Omit<RouteSearchOptions, "resourc
   /** ISO times. `since` is inclusive and `until` exclusive. */
   since?: string;
   until?: string;
+  sort?: Sort;
+}
+
+export interface BirdclawCountOptions extends Omit<BirdclawSearchOptions, "about" | "sort"> {
+  groupBy?: Grouping;
+  /** An IANA name, for groups by time. Default UTC. */
+  timeZone?: string;
 }
 
 export function buildSearchArgs(options: BirdclawSearchOptions = {}): string[] {
-  // An argument cannot hold a NUL.
-  const [query, about] = [options.query, options.about].map((text) =>
-    text?.replaceAll("\0", " ").trim(),
-  );
-  return [
-    ...["search", "tweets"],
-    ...["--resource", choose("resource", RESOURCES, options.resource, "home")],
-    ...(options.liked ? ["--liked"] : []),
-    ...(options.bookmarked ? ["--bookmarked"] : []),
-    ...(options.since ? [`--since=${options.since}`] : []),
-    ...(options.until ? [`--until=${options.until}`] : []),
+  const about = freeText(options.about);
+  const sort = choose("sort", SORTS, options.sort, "recent");
+  return postArgs("search", options, [
     ...(about ? [`--about=${about}`] : []),
-    ...["--limit", String(clampLimit(options.limit)), "--json"],
+    // Newest first is every CLI's default, and birdclaw does not know the flag.
+    ...(sort === "recent" ? [] : ["--sort", sort]),
+    ...["--limit", String(clampLimit(options.limit))],
+  ]);
+}
+
+export function buildCountArgs(options: BirdclawCountOptions = {}): string[] {
+  const { groupBy, timeZone, limit } = options;
+  return postArgs("count", options, [
+    ...(groupBy ? ["--group-by", choose("groupBy", GROUPINGS, groupBy)] : []),
+    ...(timeZone ? [`--time-zone=${freeText(timeZone)}`] : []),
+    ...(limit === undefined ? [] : ["--limit", String(clampLimit(limit))]),
+  ]);
+}
+
+function postArgs(verb: string, filters: BirdclawSearchOptions, flags: string[]): string[] {
+  const query = freeText(filters.query);
+  return [
+    ...[verb, "tweets"],
+    ...["--resource", choose("resource", RESOURCES, filters.resource, "home")],
+    ...(filters.liked ? ["--liked"] : []),
+    ...(filters.bookmarked ? ["--bookmarked"] : []),
+    ...(filters.since ? [`--since=${filters.since}`] : []),
+    ...(filters.until ? [`--until=${filters.until}`] : []),
+    ...flags,
+    "--json",
     // After `--`, a query that starts with a dash is still a query.
     ...(query ? ["--", query] : []),
   ];
+}
+
+/** An argument cannot hold a NUL. */
+function freeText(text: string | undefined): string | undefined {
+  return text?.replaceAll("\0", " ").trim();
 }
 
 export function buildInboxArgs(options: BirdclawInboxOptions = {}): string[] {

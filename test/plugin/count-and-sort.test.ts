@@ -1,0 +1,113 @@
+import { expect, test, vi } from "vitest";
+import { requestFromWords } from "../../plugin/action/from-words.ts";
+import { BirdclawCliError, birdclawAction } from "../../plugin/index.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { idAt, seedHome, tweet } from "../support/store.ts";
+import { isolateEnvironment, message, scriptedRuntime, standInRuntime } from "./stand-ins.ts";
+
+isolateEnvironment();
+
+const mine = { resource: "authored" };
+const count = (fields) => ({ op: "count", ...fields });
+const search = (fields) => ({ op: "search", ...fields });
+
+test.for([
+  ["How many tweets did I write about rust?", count({ ...mine, query: "rust" })],
+  ["How many tweets about rust have I written?", count({ ...mine, query: "rust" })],
+  ["How many times did I mention rust?", count({ ...mine, query: "rust" })],
+  ["How often do I post about tea?", count({ ...mine, query: "tea" })],
+  ["How many tweets do I have in total?", count(mine)],
+  ["How many replies have I sent?", count({ ...mine, query: "is:reply" })],
+  ["How many posts are in my archive?", count({ resource: "all" })],
+  ["How many posts have I liked?", count({ liked: true })],
+  ["Count my bookmarks about tea", count({ bookmarked: true, query: "tea" })],
+  ["My posts per year", count({ ...mine, groupBy: "year" })],
+  [
+    "How many of my posts are about tea, by month?",
+    count({ ...mine, query: "tea", groupBy: "month" }),
+  ],
+  ["Which day of the week do I tweet most?", count({ ...mine, groupBy: "weekday" })],
+  ["What time of day am I most active?", count({ ...mine, groupBy: "hour" })],
+  ["Who do I talk to most?", count({ ...mine, groupBy: "repliedTo" })],
+  ["Who do I reply to the most?", count({ ...mine, groupBy: "repliedTo" })],
+  ["Who do I mention most often?", count({ ...mine, groupBy: "mention" })],
+  ["Who mentions me most?", count({ resource: "mentions", groupBy: "author" })],
+  ["Whose posts do I like most?", count({ liked: true, groupBy: "author" })],
+  ["My top 5 hashtags", count({ ...mine, groupBy: "hashtag", limit: 5 })],
+  ["Which sites do I link to most?", count({ ...mine, groupBy: "domain" })],
+  ["My ten most liked", search({ ...mine, sort: "likes", limit: 10 })],
+  ["Show my top 3 tweets about tea", search({ ...mine, sort: "likes", limit: 3, query: "tea" })],
+  ["Which of my tweets got the most retweets?", search({ ...mine, sort: "reposts" })],
+  ["The most popular posts in my bookmarks", search({ bookmarked: true, sort: "likes" })],
+  ["What was my first tweet?", search({ ...mine, sort: "oldest" })],
+  ["When did I first post about tea?", search({ ...mine, sort: "oldest", query: "tea" })],
+  ["How many likes did my last tweet get?", search({ ...mine, sort: "recent" })],
+  ["Posts about the most liked teas", search({ resource: "all", query: "most liked teas" })],
+  ["Posts about cost per hour", search({ resource: "all", query: "cost per hour" })],
+  ["How many DMs need a reply?", { op: "inbox" }],
+  ["How many mentions are waiting for a reply?", { op: "inbox" }],
+  ["How big is my archive?", { op: "status" }],
+])("%s", ([sentence, expected]) => {
+  const { kind, period, ...request } = requestFromWords(sentence, new Date());
+  expect(request).toEqual(expected);
+});
+
+async function ask({ runtime }, text, options = {}) {
+  const callback = vi.fn();
+  const result = await birdclawAction.handler(runtime, message(text), undefined, options, callback);
+  return { result, reply: callback.mock.calls[0][0].text };
+}
+
+const home = await seedHome(scratchFolder(), [
+  tweet(idAt("2020-06-01T12:00Z"), "Rust first #quokka", { likeCount: 2, repostCount: 9 }),
+  tweet(idAt("2021-06-01T12:00Z"), "Rust again #quokka", { likeCount: 7, repostCount: 0 }),
+  tweet(idAt("2021-07-01T12:00Z"), "Tea", { likeCount: 1, repostCount: 3 }),
+  tweet(idAt("2021-08-01T12:00Z"), "Another's Rust", { collection: "likes", authorId: "2001" }),
+]);
+const own = () => standInRuntime({ settings: { BIRDCLAW_HOME: home } });
+
+test("the real CLI counts, and the planner gets the total and no name", async () => {
+  const { reply, result } = await ask(own(), "How many tweets did I write about rust?");
+  expect(reply).toMatch(/^I count 2 posts in your own posts for “rust”\.\n\n.*exact words/);
+  expect(result.data).toEqual({ subaction: "count", total: 2 });
+  expect((await ask(own(), "My posts per year")).reply).toContain("> - 2020: 1\n> - 2021: 2");
+
+  const tags = await ask(own(), "My top hashtags");
+  expect(tags.reply).toContain("> - #quokka: 2");
+  expect(JSON.stringify(tags.result)).not.toContain("quokka");
+});
+
+test.for([
+  ["My most liked posts", /^The most liked .*7 likes.*again.*first.*Tea/s],
+  ["My most reposted posts", /^The most reposted .*9 reposts.*first.*Tea.*again/s],
+  ["My first posts about rust", /^The oldest .*first #.*again #quokka$/s],
+])("the real CLI sorts: %s", async ([sentence, expected]) => {
+  expect((await ask(own(), sentence)).reply).toMatch(expected);
+});
+
+test.for([
+  ["", { op: "count", about: "green tea" }, /^count .*all --time-zone=\S+ .* -- green tea$/],
+  ["Go ahead.", { groupBy: "REPLIEDTO" }, /^count .*--group-by repliedTo /],
+  ["How many of my posts are about tea?", { op: "count" }, /^count .*authored .* -- tea$/],
+  ["My most liked posts on tea", { about: "tea" }, /authored --sort likes .* -- tea$/],
+])("%j with the planner's %j", async ([text, options, expected]) => {
+  const world = scriptedRuntime({ answers: { count: { total: 0, groups: [], notes: [] } } });
+  await ask(world, text, options);
+  expect(world.commands().join("\n")).toMatch(expected);
+});
+
+test.for([
+  ["My posts per year", "error: unknown command 'count'", "cannot count"],
+  ["My most liked posts", "error: unknown option '--sort'", "in that order"],
+  [
+    "My first post",
+    "error: option '--sort <order>' argument 'oldest' is invalid.",
+    "in that order",
+  ],
+])("%j, where the CLI says %j, is refused in plain words", async ([text, complaint, words]) => {
+  const error = new BirdclawCliError("failed", complaint);
+  const world = scriptedRuntime({ answers: { count: error, search: error } });
+  const { reply, result } = await ask(world, text);
+  expect([result.success, reply]).toEqual([false, expect.stringContaining(words)]);
+  expect(world.commands()).toHaveLength(1);
+});
