@@ -30,7 +30,7 @@ export type Callback = (content: { text: string }) => Promise<unknown>;
 export interface ActionResult {
   success: boolean;
   text: string;
-  data: Record<string, string | object>;
+  data: Record<string, string | number | object>;
 }
 
 export interface RouteRequest {

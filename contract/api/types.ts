@@ -30,8 +30,8 @@ export interface BirdclawTweet {
   bookmarked: boolean;
   isReplied: boolean | null;
   kind: string | null;
-  /** Only when sorted by it, where known. */
-  repostCount?: number;
+  /** Only when sorted by it. */
+  repostCount?: number | null;
   /** Only with `about`. */
   match?: "strong" | "weak";
 }

@@ -51,7 +51,7 @@ function postRow(post: BirdclawTweet, sort?: ArchiveRequest["sort"]): string {
   const author = post.authorHandle && plain(`@${post.authorHandle}`);
   const link = /^\d+$/.test(post.id) && `https://x.com/i/status/${post.id}`;
   const likes = sort !== undefined && post.likeCount !== null && counted(post.likeCount, "like");
-  const reposts = post.repostCount !== undefined && counted(post.repostCount, "repost");
+  const reposts = typeof post.repostCount === "number" && counted(post.repostCount, "repost");
   return row(
     [author, day(post.createdAt), likes, reposts, post.match === "weak" && "weak match", link],
     post.text,
@@ -103,6 +103,13 @@ export function listedGroups(groupBy: Grouping | undefined): number {
   return isOneOf(TIME_GROUPINGS, groupBy) ? LISTED_TIMES : LISTED_ROWS;
 }
 
+/** Times are listed in their own order, in which the largest does not stand out. */
+function busiest(groups: CountResult["groups"]): string {
+  const most = Math.max(...groups.map(({ count }) => count));
+  const keys = groups.filter(({ count }) => count === most).map(({ key }) => plain(key));
+  return `The most, ${most.toLocaleString("en")}: ${keys.join(", ")}.`;
+}
+
 export function countReply(request: ArchiveRequest, { total, groups, notes }: CountResult): string {
   const { groupBy, query } = request;
   const rows = groups.map(({ key, count }) => {
@@ -114,6 +121,7 @@ export function countReply(request: ArchiveRequest, { total, groups, notes }: Co
     `I count ${counted(total, "post")} ${describeSearch(request)}.`,
     query && "A count goes by the exact words, so it misses a post that is worded differently.",
     groupBy && rows.length > 0 && `By ${GROUP_NAMES[groupBy] ?? groupBy}:\n${rows.join("\n")}`,
+    isOneOf(TIME_GROUPINGS, groupBy) && rows.length > 1 && busiest(groups),
     ...notes.map(blockQuote),
     rows.length + notes.length > 0 && QUOTED,
   ]

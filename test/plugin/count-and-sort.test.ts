@@ -70,7 +70,9 @@ test("the real CLI counts, and the planner gets the total and no name", async ()
   const { reply, result } = await ask(own(), "How many tweets did I write about rust?");
   expect(reply).toMatch(/^I count 2 posts in your own posts for “rust”\.\n\n.*exact words/);
   expect(result.data).toEqual({ subaction: "count", total: 2 });
-  expect((await ask(own(), "My posts per year")).reply).toContain("> - 2020: 1\n> - 2021: 2");
+  expect((await ask(own(), "My posts per year")).reply).toContain(
+    "> - 2020: 1\n> - 2021: 2\n\nThe most, 2: 2021.",
+  );
 
   const tags = await ask(own(), "My top hashtags");
   expect(tags.reply).toContain("> - #quokka: 2");
