@@ -5,6 +5,21 @@ export const MCP_PATH = "/mcp";
 export const SEARCH_TOOL = "search_tweets";
 export const THREAD_TOOL = "get_tweet_thread";
 
+export const DEFAULT_TOOLS = [SEARCH_TOOL, THREAD_TOOL] as const;
+/** `search` and `fetch` are for ChatGPT's deep research, which calls no others. */
+export const TOOL_NAMES = [...DEFAULT_TOOLS, "search", "fetch"] as const;
+export type ToolName = (typeof TOOL_NAMES)[number];
+
+export const TOOL_LIST_RULE = `must list one or more of ${TOOL_NAMES.join(", ")}, with commas between. "default" stands for ${DEFAULT_TOOLS.join(", ")}.`;
+
+/** The tools in a typed list, in our order. Undefined when it is empty or names an unknown one. */
+export function parseToolList(text: string): ToolName[] | undefined {
+  const words = text.toLowerCase().match(/[^\s,]+/g) ?? [];
+  const names = new Set(words.flatMap((word) => (word === "default" ? DEFAULT_TOOLS : word)));
+  const tools = TOOL_NAMES.filter((name) => names.has(name));
+  return tools.length > 0 && tools.length === names.size ? tools : undefined;
+}
+
 /** Carries the client's Access JWT past a second Access application, which overwrites its own. */
 export const ASSERTION_HEADER = "x-birdgate-assertion";
 
@@ -34,6 +49,7 @@ export const MCP_ENV = {
   publicUrl: "BIRDCLAW_MCP_PUBLIC_URL",
   /** An account's id or handle. */
   account: "BIRDCLAW_MCP_ACCOUNT",
+  tools: "BIRDCLAW_MCP_TOOLS",
   strictLimits: "BIRDCLAW_MCP_STRICT_LIMITS",
   rateBurst: "BIRDCLAW_MCP_RATE_BURST",
   ratePerSecond: "BIRDCLAW_MCP_RATE_PER_SECOND",
@@ -52,6 +68,9 @@ export const REQUEST_DEADLINE_MS = 30_000;
 export const RATE_BURST = 20;
 export const RATE_PER_SECOND = 1;
 export const MAX_CONCURRENT_REQUESTS = 4;
+/** Agents call in parallel, and the SDKs throw on a 429, so a few more wait for their turn. */
+export const MAX_WAITING_REQUESTS = 8;
+export const MAX_WAIT_MS = 2_000;
 
 export const MAX_SEARCH_RESULTS = 100;
 export const MAX_THREAD_TWEETS = 80;

@@ -111,13 +111,21 @@ export interface Suggestion {
 
 export interface ThreadRequest {
   idOrUrl: string;
+  /** The post that the page begins with. Without it, the page is around the anchor. */
+  fromId?: string;
   limit: number;
 }
 
 export interface Thread {
   /** The post asked for, or its last version if it was edited. */
   anchorId: string;
-  /** Oldest first; the anchor is always among them. */
+  /** The anchor's earliest ancestor that is held, or else the anchor. */
+  rootId: string;
+  /** What the root answers. Null when the root began the conversation. */
+  missingParentId: string | null;
+  /** Oldest first. Without `fromId`, the anchor is among them. */
   items: Tweet[];
+  /** Whether the thread has posts before or after these. */
   truncated: boolean;
+  nextCursor: { fromId: string } | null;
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { BirdgateError, errorCode } from "../contract/errors.ts";
 import { isFields, parseJson } from "../contract/json.ts";
-import { MCP_ENV, MCP_PATH } from "../contract/mcp.ts";
+import { MCP_ENV, MCP_PATH, TOOL_NAMES } from "../contract/mcp.ts";
 import { refreshSecretFiles } from "./clients/secret-files.ts";
 import { writePrivateFile } from "./private-file.ts";
 import { STATE_UPGRADES, upgradeState } from "./state-upgrades.ts";
@@ -40,6 +40,8 @@ const deploymentSchema = z.object({
   cloudflare: z.object({ accountId: text, zoneId: text, zoneName: text, teamDomain: text }),
   /** Empty when OAuth is off. */
   oauthEmails: z.array(text),
+  /** Absent until the owner chooses. */
+  tools: z.array(z.enum(TOOL_NAMES)).min(1).optional(),
   bearer: text,
   clients: z.array(clientSchema),
   /** What the Worker shows to the second hostname, with `upstream: "hostname"`. */
@@ -124,7 +126,7 @@ export function publicUrl({ hostname }: Pick<Deployment, "hostname">): string {
 
 /** The settings that make the origin serve this deployment, and check Access's JWT itself. */
 export function originEnvironment(deployment: CompleteDeployment): Record<string, string> {
-  const { bearer, account, cloudflare, audience, oauthEmails } = deployment;
+  const { bearer, account, cloudflare, audience, oauthEmails, tools } = deployment;
   return {
     [MCP_ENV.token]: bearer,
     [MCP_ENV.publicUrl]: publicUrl(deployment),
@@ -133,6 +135,7 @@ export function originEnvironment(deployment: CompleteDeployment): Record<string
     [MCP_ENV.accessAud]: audience,
     // Present even when empty, so that a variable in the shell cannot switch OAuth on.
     [MCP_ENV.oauthEmails]: oauthEmails.join(","),
+    ...(tools && { [MCP_ENV.tools]: tools.join(",") }),
   };
 }
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { MCP_ENV } from "../../contract/mcp.ts";
 import { type DeployPlan, deploy, planDeploy } from "../../infra/deploy/deploy.ts";
-import { parseEmails, parseHostname } from "../../infra/deploy/input.ts";
+import { parseEmails, parseHostname, parseTools } from "../../infra/deploy/input.ts";
 import { DEFAULT_ORIGIN_PORT, type DeployRequest } from "../../infra/deploy/settings.ts";
 import { readDeployment, UPSTREAMS, type Upstream } from "../../infra/state.ts";
 import { findAccount } from "../../origin/store/db/accounts.ts";
@@ -17,6 +17,7 @@ interface Options {
   account?: string;
   upstream?: Upstream;
   port?: number;
+  tools?: string;
   oauth?: string[] | false;
 }
 
@@ -56,6 +57,7 @@ export function define(command: Command): void {
       (email: string, earlier?: string[] | false) => [...(earlier || []), email],
     )
     .option("--no-oauth", "switch OAuth off again")
+    .option("--tools <names>", "the tools that agents get, such as default,search,fetch")
     .addHelpText("after", HELP)
     .action(async (hostname: string, options: Options) => {
       const request = await readRequest(hostname, options);
@@ -71,10 +73,11 @@ export function define(command: Command): void {
 }
 
 async function readRequest(hostname: string, options: Options): Promise<DeployRequest> {
-  const { upstream, port, oauth } = options;
+  const { upstream, port, oauth, tools } = options;
   const typed = {
     hostname: parseHostname(hostname),
     oauthEmails: oauth === undefined ? undefined : parseEmails(oauth || []),
+    tools: tools === undefined ? undefined : parseTools(tools),
   };
   const { rootDir, dbPath } = await migratedHome();
   // The saved id comes before the default, which an import can move to another account.

@@ -1,27 +1,35 @@
 import type { Command } from "commander";
+import { missingParents } from "../../contract/thread.ts";
 import { readThread } from "../../origin/store/read/thread.ts";
 import { accountOption, limitOption } from "../options.ts";
 import { note, respond } from "../output.ts";
 import { readAccount } from "../reading.ts";
 import { renderTweet } from "../render-posts.ts";
 
+interface Options {
+  fromId?: string;
+  limit: number;
+  account?: string;
+}
+
 export function define(command: Command): void {
   command
     .argument("<id-or-url>", "a post's id, or its link on x.com")
+    .option("--from-id <id>", "begin with this post of the thread")
     .addOption(limitOption(200))
     .addOption(accountOption())
-    .action(async (idOrUrl: string, options: { limit: number; account?: string }) => {
-      const thread = await readAccount(options.account, (scope) =>
-        readThread(scope, { idOrUrl, limit: options.limit }),
+    .action(async (idOrUrl: string, { account, fromId, limit }: Options) => {
+      const thread = await readAccount(account, (scope) =>
+        readThread(scope, { idOrUrl, fromId, limit }),
       );
       respond(command, thread, ({ items, anchorId }) =>
         items.map((item) => (item.id === anchorId ? "▶ " : "") + renderTweet(item)).join("\n\n"),
       );
 
-      const [first] = thread.items;
-      if (thread.truncated) note("\nThe thread is longer than this. Raise --limit to read more.");
-      else if (first?.replyToId && !first.replyToTweet) {
-        note(`\nThe first post answers ${first.replyToId}, which the archive does not hold.`);
-      }
+      const { rootId, items, nextCursor } = thread;
+      const notes = missingParents(thread);
+      if (items[0]?.id !== rootId) notes.push(`To read from the start, add --from-id ${rootId}`);
+      if (nextCursor) notes.push(`There is more. To read on, add --from-id ${nextCursor.fromId}`);
+      if (notes.length > 0) note(`\n${notes.join("\n")}`);
     });
 }

@@ -21,6 +21,7 @@ export function renderDeployPlan(plan: DeployPlan): string {
       Team: cloudflare.teamDomain,
       Upstream: `${route}, to 127.0.0.1:${plan.port}`,
       OAuth: oauthEmails.length > 0 ? `${oauthEmails.join(", ")}, without the bearer` : "off",
+      ...(plan.tools && { Tools: plan.tools.join(", ") }),
     }).map(([label, value]) => `  ${label.padEnd(10)}${printableLine(value)}`),
     plan.changedSettings.map(
       (setting) => `  ${paint("yellow", "change")}  ${printableLine(setting)}`,

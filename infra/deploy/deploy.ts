@@ -24,7 +24,7 @@ import { survey } from "./survey.ts";
 export interface DeployPlan
   extends Pick<
     Deployment,
-    "hostname" | "account" | "cloudflare" | "upstream" | "port" | "oauthEmails"
+    "hostname" | "account" | "cloudflare" | "upstream" | "port" | "oauthEmails" | "tools"
   > {
   url: string;
   changes: Change[];
@@ -73,7 +73,7 @@ async function prepare(session: Session, request: DeployRequest) {
     );
   }
 
-  const { hostname, account, cloudflare, upstream, port, oauthEmails } = wanted;
+  const { hostname, account, cloudflare, upstream, port, oauthEmails, tools } = wanted;
   const secretLost = clients.filter(({ hasSecret }) => !hasSecret);
   const tokenGone = inventory.clients.filter(({ slot, token }) => slot.read() && !token.current);
   const plan: DeployPlan = {
@@ -84,6 +84,7 @@ async function prepare(session: Session, request: DeployRequest) {
     upstream,
     port,
     oauthEmails,
+    tools,
     changes,
     changedSettings: saved ? changedSettings(saved, wanted) : [],
     affectedClients: [...secretLost, ...tokenGone].map(({ name }) => name),

@@ -1,7 +1,9 @@
 /** Checks what a person types before it becomes part of a name, a URL or a policy. */
+
 import { domainToASCII } from "node:url";
 import { z } from "zod";
 import { BirdgateError } from "../../contract/errors.ts";
+import { parseToolList, TOOL_LIST_RULE, type ToolName } from "../../contract/mcp.ts";
 import { CLIENT_NAME } from "../resources/token-slot.ts";
 
 const HOSTNAME = /^(?=.{1,253}$)(?:[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z][a-z0-9-]+$/;
@@ -35,6 +37,12 @@ export function parseEmails(texts: string[]): string[] {
     `${JSON.stringify(invalid)} is not an e-mail address. Give the whole address that you log in ` +
       "to Cloudflare Access with.",
   );
+}
+
+export function parseTools(text: string): ToolName[] {
+  const tools = parseToolList(text);
+  if (tools) return tools;
+  throw new BirdgateError("invalid_tools", `--tools ${TOOL_LIST_RULE}`);
 }
 
 export function parseClientName(text: string): string {

@@ -12,6 +12,7 @@ export interface DeployRequest {
   upstream?: Upstream;
   port?: number;
   oauthEmails?: string[];
+  tools?: Deployment["tools"];
 }
 
 export function wantedDeployment(
@@ -34,6 +35,7 @@ export function wantedDeployment(
     upstream: request.upstream ?? saved?.upstream ?? "vpc",
     port: request.port ?? saved?.port ?? DEFAULT_ORIGIN_PORT,
     oauthEmails: request.oauthEmails ?? saved?.oauthEmails ?? [],
+    tools: request.tools ?? saved?.tools,
   };
 }
 
@@ -62,5 +64,6 @@ function describeSettings(deployment: Deployment): Record<string, string> {
     upstream: deployment.upstream,
     port: String(deployment.port),
     OAuth: deployment.oauthEmails.join(", ") || "off",
+    tools: deployment.tools?.join(", ") ?? "the default",
   };
 }

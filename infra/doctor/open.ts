@@ -42,6 +42,14 @@ export async function checkToolCall(
   });
   try {
     await client.connect(transport);
+    const { tools } = await client.listTools();
+    // The owner can switch the search off.
+    if (!tools.some((tool) => tool.name === SEARCH_TOOL)) {
+      return pass(
+        "origin",
+        `Client "${name}" listed the tools through every layer. Without ${SEARCH_TOOL}, the account was not checked.`,
+      );
+    }
     const result = await client.callTool({
       name: SEARCH_TOOL,
       arguments: { resource: "all", limit: 1 },

@@ -1,4 +1,5 @@
 /** The MCP server, whatever carries its messages. Every tool call passes through `callTool`. */
+
 import {
   type CallToolResult,
   ProtocolError,
@@ -6,26 +7,33 @@ import {
   Server,
 } from "@modelcontextprotocol/server";
 import { BirdgateError } from "../../contract/errors.ts";
-import { MAX_PAGE_CHARACTERS, MAX_RESULT_BYTES } from "../../contract/mcp.ts";
+import { MAX_PAGE_CHARACTERS, MAX_RESULT_BYTES, type ToolName } from "../../contract/mcp.ts";
 import { VERSION } from "../../contract/version.ts";
 import { failureFacts, type RequestFacts } from "../http/request-log.ts";
 import type { Archive } from "./archive.ts";
 import type { ToolSettings } from "./settings.ts";
-import type { Answer } from "./tools/define.ts";
+import type { Answer, McpTool } from "./tools/define.ts";
+import { fetchPost } from "./tools/fetch.ts";
 import { getTweetThread } from "./tools/get-tweet-thread.ts";
 import { UNTRUSTED_NOTICE } from "./tools/notice.ts";
+import { search } from "./tools/search.ts";
 import { searchTweets } from "./tools/search-tweets.ts";
 
-const INSTRUCTIONS = `Read-only search of one person's X (Twitter) history, from a database on their machine. Nothing is fetched from X, and direct messages are out of reach. ${UNTRUSTED_NOTICE}`;
+const TOOLS: Record<ToolName, McpTool> = {
+  search_tweets: searchTweets,
+  get_tweet_thread: getTweetThread,
+  search,
+  fetch: fetchPost,
+};
+
+const INSTRUCTIONS = `Read-only access to one person's X (Twitter) history, from a database on their machine. Nothing is fetched from X, and direct messages are out of reach. The archive can have gaps, so read a result's notes before you say that something was never posted. ${UNTRUSTED_NOTICE}`;
 
 /** Makes a server for one connection. It notes in `facts` which tool was called, and why it failed. */
 export type ServerFactory = (facts?: RequestFacts) => Server;
 
-export function createServerFactory(
-  archive: Archive,
-  { strictLimits }: ToolSettings,
-): ServerFactory {
-  const tools = [searchTweets, getTweetThread];
+export function createServerFactory(archive: Archive, settings: ToolSettings): ServerFactory {
+  const tools = settings.tools.map((name) => TOOLS[name]);
+  const context = { archive, strictLimits: settings.strictLimits };
   const listing = { tools: tools.map((tool) => tool.definition) };
   const known = new Intl.ListFormat("en").format(listing.tools.map((tool) => tool.name));
 
@@ -37,11 +45,11 @@ export function createServerFactory(
     const tool = tools.find(({ definition }) => definition.name === name);
     if (!tool) {
       facts.reason = "unknown_tool";
-      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `The only tools are ${known}.`);
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `This server has only ${known}.`);
     }
     facts.tool = tool.definition.name;
     try {
-      return toResult(await tool.call(args, { archive, strictLimits }));
+      return toResult(tool, await tool.call(args, context));
     } catch (error) {
       Object.assign(facts, failureFacts(error));
       return toFailure(error);
@@ -54,6 +62,8 @@ export function createServerFactory(
       { name: "birdgate", version: VERSION },
       { capabilities: { tools: { listChanged: false } }, instructions: INSTRUCTIONS },
     );
+    server.use("tools/list", (request, ctx, next) => next(withoutNulls(request), ctx));
+    server.use("tools/call", (request, ctx, next) => next(withoutNulls(request), ctx));
     server.setRequestHandler("tools/list", () => listing);
     server.setRequestHandler("tools/call", ({ params }) =>
       callTool(params.name, params.arguments ?? {}, facts),
@@ -62,10 +72,16 @@ export function createServerFactory(
   };
 }
 
-function toResult({ value, postIds }: Answer): CallToolResult {
+/** Some clients send `cursor: null` or `arguments: null`, which the SDK would refuse. */
+function withoutNulls<Request extends { params?: object }>(request: Request): Request {
+  const params = Object.entries(request.params ?? {}).filter(([, value]) => value !== null);
+  return { ...request, params: Object.fromEntries(params) };
+}
+
+function toResult(tool: McpTool, { value, postIds }: Answer): CallToolResult {
   const json = JSON.stringify(value);
   const result: CallToolResult = {
-    content: [{ type: "text", text: `${UNTRUSTED_NOTICE}\n${json}` }],
+    content: [{ type: "text", text: tool.isTextOnlyJson ? json : `${UNTRUSTED_NOTICE}\n${json}` }],
     structuredContent: value,
   };
   // A page that fits is far below the limit, so only a single vast post needs weighing.

@@ -1,11 +1,15 @@
 import { accessIssuer, parseAllowlist } from "../../contract/access.ts";
 import { BirdgateError, errorMessage } from "../../contract/errors.ts";
 import {
+  DEFAULT_TOOLS,
   MCP_ENV,
   MCP_PATH,
   MIN_TOKEN_BYTES,
+  parseToolList,
   RATE_BURST,
   RATE_PER_SECOND,
+  TOOL_LIST_RULE,
+  type ToolName,
 } from "../../contract/mcp.ts";
 import { isLoopbackAddress, isLoopbackHostname } from "../http/loopback.ts";
 
@@ -13,6 +17,7 @@ import { isLoopbackAddress, isLoopbackHostname } from "../http/loopback.ts";
 export interface ToolSettings {
   /** An id or handle. Without it, the default account. */
   account?: string;
+  tools: readonly ToolName[];
   strictLimits: boolean;
 }
 
@@ -106,6 +111,7 @@ function settingsIn(env: NodeJS.ProcessEnv, problems: string[]): (name: string) 
 function readToolSettings(setting: (name: string) => Setting): ToolSettings {
   return {
     account: setting(MCP_ENV.account).value,
+    tools: readTools(setting(MCP_ENV.tools)) ?? DEFAULT_TOOLS,
     strictLimits: readSwitch(setting(MCP_ENV.strictLimits)) ?? false,
   };
 }
@@ -138,6 +144,10 @@ function readPublicUrl({ value, reject }: Setting): URL | undefined {
     return reject("must use https, unless its host is loopback.");
   }
   return url;
+}
+
+function readTools({ value, reject }: Setting): ToolName[] | undefined {
+  return value ? (parseToolList(value) ?? reject(TOOL_LIST_RULE)) : undefined;
 }
 
 function readSwitch({ value, reject }: Setting): boolean | undefined {

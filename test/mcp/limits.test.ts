@@ -103,11 +103,38 @@ describe("the 30-second deadline", () => {
 });
 
 describe("concurrency", () => {
-  test("admits four requests, refuses a fifth, and admits it when one ends", async () => {
+  test("runs four requests, lets eight wait their turn, and refuses a thirteenth", async () => {
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
     const [first, ...others] = await times(4, origin.stall);
+    const waiting = [];
+    while (waiting.length < 8) waiting.push(await origin.stall());
     expect(await origin.send()).toMatchObject({ status: 429, headers: { "retry-after": "1" } });
+
+    // One free slot serves them all, in order of arrival.
+    for (const { finish } of [first, ...waiting, ...others]) {
+      expect((await finish()).status).toBe(200);
+    }
+  });
+
+  test("lets a request wait 1,999 ms, and refuses it at 2,000 ms", async () => {
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    const [first, ...others] = await times(4, origin.stall);
+    const [inTime, late] = [await origin.stall(), await origin.stall()];
+    vi.advanceTimersByTime(1_999);
+    await first.finish();
+    vi.advanceTimersByTime(1);
+    expect((await late.response).status).toBe(429);
+    for (const { finish } of [inTime, ...others]) expect((await finish()).status).toBe(200);
+    await expectFourFreeSlots(origin);
+  });
+
+  test("under strict limits, refuses a fifth at once, and admits it when one ends", async () => {
+    const strict = await startMcp(home, { BIRDCLAW_MCP_STRICT_LIMITS: "1" });
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    const [first, ...others] = await times(4, strict.stall);
+    expect(await strict.status()).toBe(429);
     expect((await first.finish()).status).toBe(200);
-    expect(await origin.status()).toBe(200);
+    expect(await strict.status()).toBe(200);
     for (const { finish } of others) expect((await finish()).status).toBe(200);
   });
 

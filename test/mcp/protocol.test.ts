@@ -56,7 +56,7 @@ test.each([
   const call = async (name, args) =>
     idsOf((await client.callTool({ name, arguments: args })).structuredContent);
   expect(await call("search_tweets", { query: "hello", resource: "all" })).toEqual(["3", "2", "1"]);
-  expect(await call("search_tweets", { limit: 1 })).toEqual(["3"]);
+  expect(await call("search_tweets", { limit: 1, format: "compact" })).toEqual(["3"]);
   expect(await call("get_tweet_thread", { tweetId: "3" })).toEqual(["2", "3"]);
 });
 
@@ -88,6 +88,12 @@ describe.each([
       { name: "search_tweets", annotations },
       { name: "get_tweet_thread", annotations },
     ]);
+  });
+
+  test("null stands for no cursor and for no arguments", async () => {
+    expect((await ask("tools/list", { cursor: null })).body).toBe((await ask("tools/list")).body);
+    const { json } = await ask("tools/call", { name: "search_tweets", arguments: null });
+    expect(json.result.structuredContent.count).toBe(2);
   });
 
   test("a call needs no handshake, and is JSON even when it asks for progress", async () => {

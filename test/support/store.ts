@@ -74,6 +74,6 @@ export function readerOf(store, selector, limits) {
   return {
     run,
     search: (request) => run(searchPosts, request),
-    thread: (idOrUrl, limit) => run(readThread, { idOrUrl, limit }),
+    thread: (idOrUrl, limit, fromId) => run(readThread, { idOrUrl, limit, fromId }),
   };
 }

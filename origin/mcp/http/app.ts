@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { REQUEST_DEADLINE_MS } from "../../../contract/mcp.ts";
+import { MAX_WAITING_REQUESTS, REQUEST_DEADLINE_MS } from "../../../contract/mcp.ts";
 import type { Archive } from "../archive.ts";
 import { createServerFactory } from "../server.ts";
 import type { McpSettings } from "../settings.ts";
@@ -19,7 +19,7 @@ export function createMcpApp(settings: McpSettings, archive: Archive) {
       .use(loopbackPeer())
       .use(exactUrl(settings.publicUrl))
       .use(exactOrigin(settings.publicUrl))
-      .use(concurrencyLimit())
+      .use(concurrencyLimit(settings.strictLimits ? 0 : MAX_WAITING_REQUESTS))
       .use(rateLimit(settings.rate))
       .use(jsonPostOnly())
       .use(singleMessage())

@@ -1,5 +1,5 @@
 /** Limits on time and traffic. Only authenticated callers are counted, so strangers use none up. */
-import { MAX_CONCURRENT_REQUESTS, RPC_ERROR } from "../../../contract/mcp.ts";
+import { MAX_CONCURRENT_REQUESTS, MAX_WAIT_MS, RPC_ERROR } from "../../../contract/mcp.ts";
 import type { RateSettings } from "../settings.ts";
 import { type Guard, refuse } from "./guard.ts";
 
@@ -27,22 +27,45 @@ export function deadline(limitMs: number): Guard {
 }
 
 /** A slot is held until the work ends, so hanging up does not buy a client more queries. */
-export function concurrencyLimit(): Guard {
-  const inFlight = new Map<string, { count: number }>();
+export function concurrencyLimit(maxWaiting: number): Guard {
+  const byCaller = new Map<string, Slots>();
   return async function concurrencyLimit(c, next) {
-    const slots = inFlight.get(c.var.caller) ?? { count: 0 };
-    if (slots.count >= MAX_CONCURRENT_REQUESTS) {
+    const slots = byCaller.get(c.var.caller) ?? { taken: 0, waiting: new Set() };
+    byCaller.set(c.var.caller, slots);
+    if (slots.taken < MAX_CONCURRENT_REQUESTS) slots.taken++;
+    else if (slots.waiting.size >= maxWaiting || !(await waitForSlot(slots))) {
       const message = `At most ${MAX_CONCURRENT_REQUESTS} requests may run at once. Retry when one has ended.`;
       return refuse(c, "concurrency", 429, message, retryAfter(1));
     }
-    inFlight.set(c.var.caller, slots);
-    slots.count++;
     try {
       return await next();
     } finally {
-      if (--slots.count === 0) inFlight.delete(c.var.caller);
+      // The slot passes straight to the request that has waited longest, so none is overtaken.
+      const [admit] = slots.waiting;
+      if (admit) admit();
+      else if (--slots.taken === 0) byCaller.delete(c.var.caller);
     }
   };
+}
+
+interface Slots {
+  taken: number;
+  /** In order of arrival. To call one admits its request. */
+  waiting: Set<() => void>;
+}
+
+/** Resolves to whether a slot came in time. */
+function waitForSlot({ waiting }: Slots): Promise<boolean> {
+  return new Promise((resolve) => {
+    const leave = (isAdmitted: boolean) => {
+      clearTimeout(timer);
+      waiting.delete(admit);
+      resolve(isAdmitted);
+    };
+    const admit = () => leave(true);
+    const timer = setTimeout(leave, MAX_WAIT_MS, false);
+    waiting.add(admit);
+  });
 }
 
 /** A token bucket for each caller. Only the owner can add a caller, so the map stays small. */

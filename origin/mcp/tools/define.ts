@@ -1,7 +1,7 @@
 import type { Tool } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import type { Archive } from "../archive.ts";
-import { invalidArguments } from "./arguments.ts";
+import { readArguments } from "./arguments.ts";
 
 /** What one call may read, and under which limits. */
 export interface ToolContext {
@@ -17,6 +17,7 @@ export interface Answer<Value = Record<string, unknown>> {
 
 export interface McpTool {
   definition: Tool;
+  isTextOnlyJson: boolean;
   call(args: Record<string, unknown>, context: ToolContext): Promise<Answer>;
 }
 
@@ -26,33 +27,37 @@ interface ToolSource<Input extends z.ZodObject, Output extends z.ZodObject> {
   description: string;
   input: Input;
   output: Output;
-  run(args: z.output<Input>, context: ToolContext): Promise<Answer<z.output<Output>>>;
+  /** The text of the result is its JSON alone, with no notice on a line before it. */
+  isTextOnlyJson?: boolean;
+  /** `argumentNotes` name the arguments that were ignored, and belong in the result. */
+  run(
+    args: z.output<Input>,
+    context: ToolContext,
+    argumentNotes: string[],
+  ): Promise<Answer<z.output<Output>>>;
 }
 
 export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject>(
   source: ToolSource<Input, Output>,
 ): McpTool {
-  const { input, output, run, ...labels } = source;
-  return {
-    definition: {
-      ...labels,
-      inputSchema: jsonSchema(input, "input"),
-      outputSchema: jsonSchema(output, "output"),
-      annotations: {
-        readOnlyHint: true,
-        destructiveHint: false,
-        idempotentHint: true,
-        openWorldHint: false,
-      },
+  const { input, output, run, isTextOnlyJson = false, ...labels } = source;
+  const definition: Tool = {
+    ...labels,
+    inputSchema: jsonSchema(input, "input"),
+    outputSchema: jsonSchema(output, "output"),
+    annotations: {
+      readOnlyHint: true,
+      destructiveHint: false,
+      idempotentHint: true,
+      openWorldHint: false,
     },
-    async call(args, context) {
-      const parsed = input.safeParse(args);
-      if (parsed.success) return run(parsed.data, context);
-      const problems = parsed.error.issues.map(({ path, message }) =>
-        path.length > 0 ? `${path.join(".")}: ${message}.` : `${message}.`,
-      );
-      const accepted = Object.keys(input.shape).join(", ");
-      throw invalidArguments(`${problems.join(" ")} ${labels.name} takes ${accepted}.`);
+  };
+  return {
+    definition,
+    isTextOnlyJson,
+    async call(sent, context) {
+      const { args, notes } = readArguments(definition, input, sent);
+      return run(args, context, notes);
     },
   };
 }

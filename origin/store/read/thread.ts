@@ -18,7 +18,7 @@ const LINK = `SELECT t.id, t.reply_to_id, ${isCurrent("t")} AS is_visible FROM o
  * Reads a post with its ancestors and descendants. The walk passes through the account's own
  * deleted posts without showing them, and never through a post that is out of scope.
  */
-export function readThread(scope: Scope, { idOrUrl, limit }: ThreadRequest): Thread {
+export function readThread(scope: Scope, { idOrUrl, fromId, limit }: ThreadRequest): Thread {
   const findLink = prepare<Link>(
     scope,
     `${LINK} WHERE t.id = coalesce((SELECT superseded_by FROM own_tweets WHERE id = :id), :id)
@@ -31,10 +31,12 @@ export function readThread(scope: Scope, { idOrUrl, limit }: ThreadRequest): Thr
        AND t.superseded_by IS NULL AND ${inScope(scope, "t")}`,
   );
   const parentOf = (post: Link): Link[] => findLink.all({ id: post.reply_to_id });
-  const repliesTo = ({ id }: Link): Iterable<Link> => findReplies.iterate({ id });
+  const repliesTo = ({ id }: Link): Link[] => findReplies.all({ id });
 
-  const wanted = idOrUrl.trim();
-  const anchor = findLink.get({ id: parseId(idInStatusUrl(wanted) ?? wanted) ?? null });
+  const find = (address: string): Link | undefined =>
+    findLink.get({ id: parseId(idInStatusUrl(address.trim()) ?? address.trim()) ?? null });
+
+  const anchor = find(idOrUrl);
   if (!anchor?.is_visible) {
     throw new BirdgateError(
       "tweet_not_found",
@@ -43,31 +45,45 @@ export function readThread(scope: Scope, { idOrUrl, limit }: ThreadRequest): Thr
   }
 
   const seen = new Set([anchor.id]);
-  const above = walk(anchor, parentOf, limit, seen);
-  const below = walk(anchor, repliesTo, limit, seen);
-  // When both sides overflow they share the room; otherwise one takes what the other leaves.
-  const room = limit - 1;
-  const fromAbove = Math.min(above.length, Math.max(Math.ceil(room / 2), room - below.length));
-  const ids = [
-    ...above.slice(0, fromAbove).reverse(),
-    anchor.id,
-    ...below.slice(0, room - fromAbove).sort((a, b) => Number(a - b)),
-  ];
+  const above = walk(anchor, parentOf, seen).reverse();
+  const below = walk(anchor, repliesTo, seen).sort((a, b) => Number(a - b));
+  const ids = [...above, anchor.id, ...below];
+  const start =
+    fromId === undefined
+      ? startAround(above.length, below.length, limit)
+      : positionOf(find(fromId), ids);
+
   const lookUp = createTweetLookup(scope);
+  const rootId = above[0] ?? anchor.id;
+  const root = lookUp(rootId);
+  const next = ids[start + limit];
   return {
     anchorId: String(anchor.id),
-    items: ids.flatMap((id) => lookUp(id) ?? []),
-    truncated: above.length + below.length > room,
+    rootId: String(rootId),
+    missingParentId: root && !root.replyToTweet ? root.replyToId : null,
+    items: ids.slice(start, start + limit).flatMap((id) => lookUp(id) ?? []),
+    truncated: ids.length > limit || start > 0,
+    nextCursor: next === undefined ? null : { fromId: String(next) },
   };
 }
 
-/** Visible posts, nearest first, until there are `count`. `seen` also ends any cycle. */
-function walk(
-  start: Link,
-  next: (from: Link) => Iterable<Link>,
-  count: number,
-  seen: Set<bigint>,
-): bigint[] {
+/** When both sides of the anchor overflow they share the room; otherwise one takes what is left. */
+function startAround(above: number, below: number, limit: number): number {
+  const room = limit - 1;
+  return Math.max(0, above - Math.max(Math.ceil(room / 2), room - below));
+}
+
+function positionOf(post: Link | undefined, ids: bigint[]): number {
+  const position = post ? ids.indexOf(post.id) : -1;
+  if (position >= 0) return position;
+  throw new BirdgateError(
+    "invalid_cursor",
+    "`fromId` (--from-id) is not in this thread. Give the id of its root, or the one in `nextCursor`.",
+  );
+}
+
+/** Every visible post that `next` leads to, nearest first. `seen` ends any cycle. */
+function walk(start: Link, next: (from: Link) => Link[], seen: Set<bigint>): bigint[] {
   const found: bigint[] = [];
   const queue = [start];
   for (const from of queue) {
@@ -75,7 +91,7 @@ function walk(
       if (seen.has(post.id)) continue;
       seen.add(post.id);
       queue.push(post);
-      if (post.is_visible && found.push(post.id) >= count) return found;
+      if (post.is_visible) found.push(post.id);
     }
   }
   return found;

@@ -1,0 +1,62 @@
+/** The two forms of a result's items: birdclaw's, and one that says nothing twice. */
+import { z } from "zod";
+import type { Tweet } from "../../../contract/tweets.ts";
+import { type Asked, snippet } from "../../search/snippet.ts";
+import { item, type ResultAccount, toItem } from "./items.ts";
+
+/** X's own limit, so that it is mainly long posts that are shortened. */
+const SNIPPET_CHARACTERS = 280;
+/** Expanded links lengthen an ordinary post, and to cut so little would save nothing. */
+const MAX_WHOLE_CHARACTERS = 360;
+
+export const format = z
+  .enum(["full", "compact"])
+  .default("full")
+  .describe(
+    "Prefer compact. It shortens long texts, and leaves out empty fields, the author of the owner's own posts, and url, which is https://x.com/i/status/ID.",
+  );
+
+export const formattedItem = item
+  .partial()
+  .required({ id: true, text: true })
+  .extend({
+    author: item.shape.author.unwrap().partial().required({ handle: true }).optional(),
+    authorUnknown: z.boolean().optional(),
+    fullLength: z
+      .number()
+      .optional()
+      .describe("The text was shortened from this length. get_tweet_thread gives it whole."),
+  });
+
+type FormattedItem = z.infer<typeof formattedItem>;
+
+export function toItems(
+  account: ResultAccount,
+  tweets: Tweet[],
+  options: Asked & { format: z.output<typeof format> },
+): FormattedItem[] {
+  return tweets.map((tweet) =>
+    options.format === "full" ? toItem(account, tweet) : toCompactItem(account, tweet, options),
+  );
+}
+
+function toCompactItem(owner: ResultAccount, tweet: Tweet, asked: Asked): FormattedItem {
+  const { id, text, url, account, author, urls, ...rest } = toItem(owner, tweet);
+  const isOwn = tweet.kind === "authored" && !tweet.isRepost;
+  const isLong = text.length > MAX_WHOLE_CHARACTERS;
+  const optional = {
+    fullLength: isLong && text.length,
+    author: !isOwn && author && { handle: author.handle },
+    authorUnknown: !isOwn && !author,
+    ...rest,
+    urls: urls.filter((link) => !text.includes(link)),
+  };
+  const filled = Object.entries(optional).filter(([, value]) =>
+    Array.isArray(value) ? value.length > 0 : value,
+  );
+  return {
+    id,
+    text: isLong ? snippet(text, asked, SNIPPET_CHARACTERS) : text,
+    ...Object.fromEntries(filled),
+  };
+}
