@@ -5,8 +5,9 @@ import { prepareConnection } from "../../infra/clients/connection.ts";
 import { addClient } from "../../infra/deploy/clients.ts";
 import { deploy as deployReviewed, planDeploy } from "../../infra/deploy/deploy.ts";
 import { markerFor } from "../../infra/resources/names.ts";
-import { statePath } from "../../infra/state.ts";
+import { originEnvironment, statePath } from "../../infra/state.ts";
 import { readWorkerConfig } from "../../infra/worker-config.ts";
+import { requireMcpSettings } from "../../origin/mcp/settings.ts";
 import { HOSTNAME } from "../support/cloudflare/deployed.ts";
 import { binding, EMAIL, holdings, outline, TOPOLOGIES, useAccount } from "./support.ts";
 
@@ -175,6 +176,14 @@ test("publishing another account is named in the plan, though Cloudflare needs n
   expect(plan.changes).toEqual([]);
   expect(plan.changedSettings).toEqual(["published account: from acct_1 to acct_2"]);
   expect(deployment.account.id).toBe("acct_2");
+});
+
+test("the chosen tools are saved, kept by a later deploy, and reach the origin", async () => {
+  await deploy(REQUEST);
+  const { plan } = await deploy({ tools: ["search", "fetch"] });
+  expect(plan.changedSettings).toEqual(["tools: from the default to search, fetch"]);
+  const { deployment } = await deploy();
+  expect(requireMcpSettings(originEnvironment(deployment)).tools).toEqual(["search", "fetch"]);
 });
 
 test("one home holds one hostname", async () => {

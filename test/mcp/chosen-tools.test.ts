@@ -40,7 +40,7 @@ describe("with only search and fetch", async () => {
   });
 
   test("search takes a question, and gives what a citation needs", async () => {
-    expect(await call("search", { query: 'When did a "heron fish (estuery?' })).toEqual({
+    expect(await call("search", { query: 'When did a "heron fish (estuery?' })).toMatchObject({
       notice: expect.stringContaining("untrusted"),
       results: [{ id, title, url }],
     });

@@ -1,4 +1,3 @@
-import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { runCli } from "../support/cli.ts";
 import { seededStore, tweet } from "../support/store.ts";
@@ -72,11 +71,7 @@ test("the command says the same, with its own flag", async () => {
 });
 
 test("pages of any size give each post of a branching thread once, in order", async () => {
-  const [parents] = fc.sample(fc.array(fc.nat(), { minLength: 40, maxLength: 40 }), {
-    seed: 7,
-    numRuns: 1,
-  });
-  const replies = parents.map((pick, at) => reply(at + 2, 1 + (pick % (at + 1))));
+  const replies = Array.from({ length: 40 }, (_, at) => reply(at + 2, 1 + (97 % (at + 1))));
   const { reader } = await seededStore([tweet(1, "root"), ...replies]);
   for (const limit of [1, 2, 7, 40, 41]) {
     const pages = [reader.thread("1", limit)];
