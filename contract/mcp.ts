@@ -4,8 +4,9 @@ export const MCP_PATH = "/mcp";
 
 export const SEARCH_TOOL = "search_tweets";
 export const THREAD_TOOL = "get_tweet_thread";
+export const COUNT_TOOL = "count_tweets";
 
-export const DEFAULT_TOOLS = [SEARCH_TOOL, THREAD_TOOL] as const;
+export const DEFAULT_TOOLS = [SEARCH_TOOL, THREAD_TOOL, COUNT_TOOL] as const;
 /** `search` and `fetch` are for ChatGPT's deep research, which calls no others. */
 export const TOOL_NAMES = [...DEFAULT_TOOLS, "search", "fetch"] as const;
 export type ToolName = (typeof TOOL_NAMES)[number];
@@ -74,6 +75,7 @@ export const MAX_WAIT_MS = 2_000;
 
 export const MAX_SEARCH_RESULTS = 100;
 export const MAX_THREAD_TWEETS = 80;
+export const MAX_GROUPS = 1_000;
 export const MAX_QUERY_CHARACTERS = 500;
 export const MAX_QUERY_TERMS = 32;
 /** Clients cut a result near 48,000 characters, so a page ends before they would. */

@@ -12,6 +12,7 @@ import { VERSION } from "../../contract/version.ts";
 import { failureFacts, type RequestFacts } from "../http/request-log.ts";
 import type { Archive } from "./archive.ts";
 import type { ToolSettings } from "./settings.ts";
+import { countTweets } from "./tools/count-tweets.ts";
 import type { Answer, McpTool } from "./tools/define.ts";
 import { fetchPost } from "./tools/fetch.ts";
 import { getTweetThread } from "./tools/get-tweet-thread.ts";
@@ -22,6 +23,7 @@ import { searchTweets } from "./tools/search-tweets.ts";
 const TOOLS: Record<ToolName, McpTool> = {
   search_tweets: searchTweets,
   get_tweet_thread: getTweetThread,
+  count_tweets: countTweets,
   search,
   fetch: fetchPost,
 };

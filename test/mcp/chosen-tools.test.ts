@@ -53,7 +53,7 @@ describe("with only search and fetch", async () => {
     ]);
     expect(await call("search", { query: "dodo" })).toMatchObject({
       results: [],
-      notes: [expect.stringContaining("No post")],
+      notes: expect.arrayContaining([expect.stringContaining("No post")]),
     });
   });
 

@@ -42,7 +42,7 @@ test.each([
     StreamableHTTPClientTransport,
     "2026-07-28",
   ],
-])("the client of %s accepts both tools' results", async (_, createClient, Transport, version) => {
+])("the client of %s accepts the tools' results", async (_, createClient, Transport, version) => {
   const client = createClient();
   const transport = new Transport(new URL(`${local.url}/mcp`), {
     requestInit: { headers: { authorization: `Bearer ${TOKEN}` } },
@@ -58,6 +58,8 @@ test.each([
   expect(await call("search_tweets", { query: "hello", resource: "all" })).toEqual(["3", "2", "1"]);
   expect(await call("search_tweets", { limit: 1, format: "compact" })).toEqual(["3"]);
   expect(await call("get_tweet_thread", { tweetId: "3" })).toEqual(["2", "3"]);
+  const counted = await client.callTool({ name: "count_tweets", arguments: { groupBy: "author" } });
+  expect(counted.structuredContent.total).toBe(2);
 });
 
 test.each(["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"])(
@@ -76,7 +78,7 @@ describe.each([
   ["before 2026", legacy],
   ["in 2026-07-28", modern],
 ])("%s", (_, ask) => {
-  test("there are exactly two tools, both read-only", async () => {
+  test("there are exactly three tools, all read-only", async () => {
     const { tools } = (await ask("tools/list")).json.result;
     const annotations = {
       readOnlyHint: true,
@@ -87,6 +89,7 @@ describe.each([
     expect(tools).toMatchObject([
       { name: "search_tweets", annotations },
       { name: "get_tweet_thread", annotations },
+      { name: "count_tweets", annotations },
     ]);
   });
 

@@ -31,7 +31,9 @@ export const searchTweets = defineTool({
     sort: z
       .enum(SORTS)
       .default("recent")
-      .describe("recent: newest first. relevance: best match first, as one page with no cursor."),
+      .describe(
+        "likes and reposts: the most first, with reposts of others not ranked. relevance: best match for query first, as one page with no cursor. about overrides it.",
+      ),
     format,
     limit: z.int().min(1).max(MAX_SEARCH_RESULTS).default(DEFAULT_SEARCH_RESULTS),
     untilId: text(MAX_ID_CHARACTERS)

@@ -86,7 +86,11 @@ test.each([
   const { ask, call } = await startCodex(...configure(chain), flags);
 
   const { data: servers } = await ask("mcpServerStatus/list");
-  expect(Object.keys(servers[0].tools).sort()).toEqual(["get_tweet_thread", "search_tweets"]);
+  expect(Object.keys(servers[0].tools).sort()).toEqual([
+    "count_tweets",
+    "get_tweet_thread",
+    "search_tweets",
+  ]);
 
   const { structuredContent: found } = await call("search_tweets", { query: "sqlite", limit: 2 });
   // Codex shows its model the structured content alone, so the warning has to be in there.

@@ -24,7 +24,7 @@ server:
   - sep-2164-resource-not-found:sep-2164-error-code
   - tools-call-with-logging:tools-call-with-logging
 
-  # These call tools of the suite's own reference server, by name. birdgate has two tools only.
+  # These call tools of the suite's own reference server, by name. birdgate has none of them.
   - json-schema-2020-12:json-schema-2020-12-tool-found
   - server-stateless:sep-2575-http-server-no-independent-requests-on-stream
   - server-stateless:sep-2575-missing-capability-http-400
