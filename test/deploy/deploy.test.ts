@@ -179,7 +179,7 @@ test("publishing another account is named in the plan, though Cloudflare needs n
 });
 
 test("the chosen tools are saved, kept by a later deploy, and reach the origin", async () => {
-  await deploy(REQUEST);
+  await deploy();
   const { plan } = await deploy({ tools: ["search", "fetch"] });
   expect(plan.changedSettings).toEqual(["tools: from the default to search, fetch"]);
   const { deployment } = await deploy();

@@ -13,7 +13,7 @@ export const format = z
   .enum(["full", "compact"])
   .default("full")
   .describe(
-    "Prefer compact. It shortens long texts, and leaves out empty fields, the author of the owner's own posts, and url, which is https://x.com/i/status/ID.",
+    "Prefer compact. It shortens long texts, and leaves out empty fields, the author of the owner's own posts, links to media, and url, which is https://x.com/i/status/ID.",
   );
 
 export const formattedItem = item
@@ -21,6 +21,7 @@ export const formattedItem = item
   .required({ id: true, text: true })
   .extend({
     author: item.shape.author.unwrap().partial().required({ handle: true }).optional(),
+    media: z.array(item.shape.media.element.partial({ url: true })).optional(),
     authorUnknown: z.boolean().optional(),
     fullLength: z
       .number()
@@ -41,7 +42,7 @@ export function toItems(
 }
 
 function toCompactItem(owner: ResultAccount, tweet: Tweet, asked: Asked): FormattedItem {
-  const { id, text, url, account, author, urls, ...rest } = toItem(owner, tweet);
+  const { id, text, url, account, author, urls, media, ...rest } = toItem(owner, tweet);
   const isOwn = tweet.kind === "authored" && !tweet.isRepost;
   const isLong = text.length > MAX_WHOLE_CHARACTERS;
   const optional = {
@@ -50,6 +51,7 @@ function toCompactItem(owner: ResultAccount, tweet: Tweet, asked: Asked): Format
     authorUnknown: !isOwn && !author,
     ...rest,
     urls: urls.filter((link) => !text.includes(link)),
+    media: media.map(({ type, altText }) => ({ type, altText })),
   };
   const filled = Object.entries(optional).filter(([, value]) =>
     Array.isArray(value) ? value.length > 0 : value,
