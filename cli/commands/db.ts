@@ -132,14 +132,15 @@ function renderProblems(problems: Problem[]): string {
 
 async function runReindex(_: object, command: Command): Promise<void> {
   const { dbPath } = await migratedHome();
-  const indexed = await withStore(dbPath, "write", (store) =>
+  const { warnings, ...indexed } = await withStore(dbPath, "write", (store) =>
     reindex(store, (step) => note(`${step}…`)),
   );
-  respond(command, { ok: true, ...indexed }, ({ tweets, messages, warnings }) =>
-    [
+  for (const warning of warnings) note(warning);
+  respond(
+    command,
+    { ok: true, ...indexed },
+    ({ tweets, messages }) =>
       `Indexed ${counted(tweets, "post")} and ${counted(messages, "message")}.`,
-      ...warnings.map(printableLine),
-    ].join("\n"),
   );
 }
 

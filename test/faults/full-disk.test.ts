@@ -72,7 +72,7 @@ test("a reindex that fits in the log, but not yet in the file, has succeeded", a
   const home = await earlierHome();
   await cliJson(home, IMPORT);
 
-  expect((await withRoom(home, 1500, [BIN, "db", "reindex"])).stdout).toMatch(KEPT_IN_LOG);
+  expect((await withRoom(home, 1500, [BIN, "db", "reindex"])).stderr).toMatch(KEPT_IN_LOG);
   expect(logBytes(home)).toBeGreaterThan(0);
   expect(await cliJson(home, ["db", "check"])).toMatchObject({ ok: true });
 });
