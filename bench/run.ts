@@ -8,6 +8,7 @@ import { bundle, root } from "../scripts/bundle.js";
 import { generateExport } from "./generate.ts";
 import type { Setting } from "./setting.ts";
 import { benchCli } from "./suites/cli.ts";
+import { benchCount } from "./suites/count.ts";
 import { benchEarlier } from "./suites/earlier.ts";
 import { benchImport } from "./suites/import.ts";
 import { benchMeaning } from "./suites/meaning.ts";
@@ -20,6 +21,7 @@ const SUITES: Record<string, (setting: Setting) => Promise<void>> = {
   import: benchImport,
   search: benchSearch,
   meaning: benchMeaning,
+  count: benchCount,
   worst: benchWorst,
   cli: benchCli,
   worker: benchWorker,

@@ -76,6 +76,14 @@ describe("a description", async () => {
     expect(about("quich").items).toMatchObject([{ id: idOf("spaced"), match: "weak" }]);
   });
 
+  test("of a post in another collection says where it is", () => {
+    expect(about("heron in the reeds", { liked: true })).toMatchObject({
+      items: [],
+      notes: expect.arrayContaining([expect.stringMatching(/resource "all" has one/)]),
+      suggestions: [{ request: { about: "heron in the reeds", resource: "all" } }],
+    });
+  });
+
   test("leaves exact search exact", () => {
     for (const query of ["heron", "leaf", "sourdough", "+heron", "map"]) {
       expect(reader.search({ query, limit: 9 }).items).toEqual([]);

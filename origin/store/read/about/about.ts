@@ -1,12 +1,15 @@
 /** One page of the posts that are most like a description. */
-import { BirdgateError } from "../../../../contract/errors.ts";
-import type { Tweet } from "../../../../contract/tweets.ts";
+
+import type { SearchPage, Tweet } from "../../../../contract/tweets.ts";
 import type { RequestWithMeaning } from "../../../search/about/meaning.ts";
+import { EVERYWHERE } from "../advice/trial.ts";
 import { createTweetLookup } from "../lookup.ts";
-import type { Selection } from "../selection.ts";
+import { invalidCursor } from "../order.ts";
+import { type Selection, selectPosts } from "../selection.ts";
 import { rankAbout } from "./fused.ts";
 import type { Ranked } from "./words.ts";
 
+const POSTS_TRIED_ELSEWHERE = 20;
 const ONLY_WEAK_NOTE =
   "These are all weak matches: each has only a small part of the description. The post may not be in the archive, or may use other words.";
 const NOTHING_NOTE =
@@ -17,7 +20,7 @@ export function findAbout(
   selection: Selection,
   request: RequestWithMeaning & { about: string },
   count: number,
-): { items: Tweet[]; notes: string[] } {
+): Pick<SearchPage, "items" | "notes" | "suggestions"> {
   const { ranking, notes } = rankAbout(selection, request);
   const ranked = pageOf(ranking, request.untilId, count);
   const lookUp = createTweetLookup(selection.scope);
@@ -26,13 +29,30 @@ export function findAbout(
     return tweet ? { ...tweet, match: isWeak ? "weak" : "strong" } : [];
   });
 
-  if (
-    request.untilId === undefined &&
-    ranked.slice(0, request.limit).every(({ isWeak }) => isWeak)
-  ) {
-    notes.unshift(ranked.length > 0 ? ONLY_WEAK_NOTE : NOTHING_NOTE);
+  if (request.untilId !== undefined || hasStrong(ranked.slice(0, request.limit)))
+    return { items, notes };
+
+  const { meaning, ...asked } = request;
+  if (hasStrongElsewhere(selection, request)) {
+    const note = `Nothing in ${selection.views.join(" and ")} is a strong match, but resource "all" has one.`;
+    const suggestion = { label: "Search everything", request: { ...asked, ...EVERYWHERE } };
+    return { items, notes: [note, ...notes], suggestions: [suggestion] };
   }
-  return { items, notes };
+  return { items, notes: [ranked.length > 0 ? ONLY_WEAK_NOTE : NOTHING_NOTE, ...notes] };
+}
+
+function hasStrong(posts: Ranked[]): boolean {
+  return posts.some(({ isWeak }) => !isWeak);
+}
+
+/** People rarely remember whether they wrote a post or liked it. */
+function hasStrongElsewhere(
+  { scope, views }: Selection,
+  request: RequestWithMeaning & { about: string },
+): boolean {
+  if (views.includes("all")) return false;
+  const { ranking } = rankAbout(selectPosts(scope, { ...request, ...EVERYWHERE }), request);
+  return hasStrong(pageOf(ranking, undefined, POSTS_TRIED_ELSEWHERE));
 }
 
 function pageOf(ranking: Iterable<Ranked>, afterId: string | undefined, count: number): Ranked[] {
@@ -43,8 +63,5 @@ function pageOf(ranking: Iterable<Ranked>, afterId: string | undefined, count: n
     hasBegun ||= String(post.id) === afterId;
   }
   if (hasBegun) return page;
-  throw new BirdgateError(
-    "invalid_cursor",
-    "`untilId` is not among the matches. Use `nextCursor` as given, with the same other arguments.",
-  );
+  throw invalidCursor("is not among the matches");
 }
