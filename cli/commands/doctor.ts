@@ -4,8 +4,8 @@ import { type DoctorOptions, type Report, runDoctor } from "../../infra/doctor/d
 import type { Finding } from "../../infra/doctor/finding.ts";
 import { resolveHome } from "../../origin/home.ts";
 import { withStore } from "../../origin/store/db/open.ts";
-import { countInView } from "../../origin/store/read/owner/stats.ts";
 import { read } from "../../origin/store/read/scope.ts";
+import { sizeOf } from "../../origin/store/read/selection.ts";
 import { note, respond, toJson, wantsJson } from "../output.ts";
 import { counted, paint, printableLine } from "../terminal.ts";
 
@@ -55,7 +55,7 @@ function doctorOptions(): DoctorOptions {
     onWait: note,
     readArchive: (accountId) =>
       withStore(dbPath, "read", (store) =>
-        read(store, accountId, (scope) => ({ ...scope.account, posts: countInView(scope, "all") })),
+        read(store, accountId, (scope) => ({ ...scope.account, posts: sizeOf(scope, "all") })),
       ),
   };
 }

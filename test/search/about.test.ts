@@ -113,19 +113,27 @@ describe("a description", async () => {
 });
 
 describe("among thousands of posts with the same common words", async () => {
-  const { reader } = await seededStore([
+  const { reader, store } = await seededStore([
     tweet(1, "alpha beta"),
     tweet(2, "alpha needle beta gamma"),
     tweet(3, "alpha", { likeCount: 90 }),
     tweet(4, "alpha", { collection: "bookmarks" }),
-    ...filler(4400, (n) => (n % 2 ? "alpha gamma" : "beta delta")),
-    ...filler(200, () => "needle", 9000),
+    ...filler(5000, (n) => (n % 2 ? "alpha gamma" : "beta delta")),
+    ...filler(200, () => "needle #TwoWords", 9000),
   ]);
   const first = (request) => reader.search({ limit: 1, ...request }).items[0]?.id;
 
   test("the oldest post is found when it fits best", () => {
     expect(first({ about: "alpha beta" })).toBe("1");
     expect(first({ about: "needle beta gamma" })).toBe("2");
+  });
+
+  test("a small change keeps the vocabulary as a fresh count gives it", async () => {
+    await put(store, [
+      tweet(5, "needle novel #TwoHumps", { quotedId: "2" }),
+      tweet(9000, "", { deleted: true }),
+    ]);
+    expect(check(store)).toEqual([]);
   });
 
   test("the filters narrow before the ranking", () => {

@@ -10,6 +10,11 @@ export function asSideToken(token: string): string {
   return `+${token}`;
 }
 
+/** A quoted post's words are its own, and do not count in the vocabulary a second time. */
+export function asQuotedToken(token: string): string {
+  return `++${token}`;
+}
+
 /** `#MakeItWork and JavaScript` gives `Make It Work Java Script`. */
 export function camelCaseParts(text: string): string {
   if (!HAS_HUMP.test(text)) return "";

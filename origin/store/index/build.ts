@@ -4,7 +4,7 @@ import { COLLECTIONS } from "../../records/records.ts";
 import { type AccountTables, execute, prepare } from "../db/connection.ts";
 import type { MessageRow } from "../db/rows.ts";
 import { heldIn, isCurrent } from "../db/views.ts";
-import { INDEXED_COLUMNS, type IndexedRow, messageDocument, tweetDocument } from "./documents.ts";
+import { INDEXED_COLUMNS, type IndexedRow, messageDocument, tweetTokens } from "./documents.ts";
 import { labelsOfPost } from "./labels.ts";
 import type { Schema } from "./schema.ts";
 import { TallyChanges } from "./tallies.ts";
@@ -70,10 +70,10 @@ export class TweetIndexer {
 
   /** Gives the post's tokens. */
   #count(row: IndexedRow, change: 1 | -1): string {
-    const { tokens, words } = tweetDocument(row, this.#tables.account);
+    const tokens = tweetTokens(row, this.#tables.account);
     this.#tallies.count(row, change);
-    this.#words.count(words, change);
-    return tokens;
+    this.#words.count(tokens, change);
+    return tokens.join(" ");
   }
 }
 

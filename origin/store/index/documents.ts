@@ -3,6 +3,7 @@ import type { Media } from "../../../contract/tweets.ts";
 import type { PostText } from "../../search/about/score.ts";
 import {
   altTextOf,
+  asQuotedToken,
   asSideToken,
   camelCaseParts,
   withoutLinks,
@@ -41,19 +42,13 @@ export function describingText(row: DescribedRow, account: Pick<Account, "id">):
   };
 }
 
-/** `words` are the post's own, for the vocabulary. */
-export function tweetDocument(
-  row: IndexedRow,
-  account: Pick<Account, "id">,
-): { tokens: string; words: string[] } {
+export function tweetTokens(row: IndexedRow, account: Pick<Account, "id">): string[] {
   const { text, altText, quoted } = describingText(row, account);
-  const textTokens = tokensOfText(text);
-  const ownSideWords = sideWords(camelCaseParts(text) + (altText && ` ${altText}`));
-  const side = [...ownSideWords, ...sideWords(withoutLinks(quoted))].map(asSideToken);
-  return {
-    tokens: textTokens.concat(facetsOf(row), side).join(" "),
-    words: textTokens.concat(ownSideWords),
-  };
+  return tokensOfText(text).concat(
+    facetsOf(row),
+    sideWords(camelCaseParts(text) + (altText && ` ${altText}`)).map(asSideToken),
+    sideWords(withoutLinks(quoted)).map(asQuotedToken),
+  );
 }
 
 function sideWords(text: string): string[] {

@@ -1,54 +1,76 @@
+/** The vocabulary: how many posts have each word, in their text or beside it. */
 import { backwards } from "../../search/backwards.ts";
-import { type AccountTables, prepare } from "../db/connection.ts";
+import { type AccountTables, connectionOf, execute, prepare } from "../db/connection.ts";
 import type { Schema } from "./schema.ts";
 
-/** Keeps an import's memory flat, however many words the archive has. */
-const MAX_PENDING_WORDS = 250_000;
-/** Tags and facets, and what nobody misspells: long numbers and the codes in links. */
-const NO_WORD = /^[#@:_]|^(?=.*\d).{8}|^\d{5}|.{41}/;
+/** Past this many posts, reading the counts from the index is quicker than keeping track. */
+const MAX_TRACKED_POSTS = 5000;
+/** Tags, facets and quoted words, and what nobody misspells: long numbers and the codes in links. */
+const NO_WORD = /^[#@:_+]|^(?=.*\d).{8}|^\d{5}|.{41}/;
 
-/** Changes to how many posts have each word, gathered in memory and written in batches. */
+const ADD_TO_COUNT = "ON CONFLICT DO UPDATE SET posts = posts + excluded.posts";
+
 export class WordCountChanges {
   readonly #tables: AccountTables;
   readonly #schema: Schema;
-  readonly #changes = new Map<string, { change: number; lastPost: number }>();
-  #post = 0;
+  readonly #changes = new Map<string, number>();
+  #posts = 0;
 
   constructor(tables: AccountTables, schema: Schema) {
     this.#tables = tables;
     this.#schema = schema;
   }
 
-  /** Takes the words of one post. */
-  count(words: string[], change: 1 | -1): void {
-    const post = ++this.#post;
-    for (const word of words) {
-      const entry = this.#changes.get(word);
-      if (!entry) this.#changes.set(word, { change, lastPost: post });
-      else if (entry.lastPost !== post) {
-        entry.change += change;
-        entry.lastPost = post;
-      }
-    }
-    if (this.#changes.size >= MAX_PENDING_WORDS) this.apply();
+  /** Takes the tokens of one post. */
+  count(tokens: string[], change: 1 | -1): void {
+    if (++this.#posts > MAX_TRACKED_POSTS) return;
+    for (const token of new Set(tokens))
+      this.#changes.set(token, (this.#changes.get(token) ?? 0) + change);
   }
 
+  /** The index must be up to date. */
   apply(): void {
+    if (this.#posts > MAX_TRACKED_POSTS) this.#recount();
+    else this.#applyChanges();
+  }
+
+  #applyChanges(): void {
     const table = `${this.#schema}.own_words`;
-    const add = prepare(
-      this.#tables,
-      `INSERT INTO ${table} VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET posts = posts + excluded.posts`,
-    );
+    const add = prepare(this.#tables, `INSERT INTO ${table} VALUES (?, ?, ?) ${ADD_TO_COUNT}`);
     const removeIfUnused = prepare(
       this.#tables,
       `DELETE FROM ${table} WHERE word = ? AND posts = 0`,
     );
-    for (const word of [...this.#changes.keys()].sort()) {
-      const change = this.#changes.get(word)?.change;
-      if (!change || NO_WORD.test(word)) continue;
+    for (const [token, change] of this.#changes) {
+      const word = wordIn(token);
+      if (change === 0 || word === null) continue;
       add.run(word, backwards(word), change);
-      if (change < 0) removeIfUnused.run(word);
+      removeIfUnused.run(word);
     }
-    this.#changes.clear();
   }
+
+  #recount(): void {
+    const schema = this.#schema;
+    connectionOf(this.#tables.store)
+      .function("word_in", { deterministic: true }, wordIn)
+      .function("backwards", { deterministic: true }, backwards);
+    execute(
+      this.#tables,
+      `CREATE VIRTUAL TABLE temp.own_terms USING fts5vocab (${schema}, own_tweet_index, row);
+       DELETE FROM ${schema}.own_words;
+       INSERT INTO ${schema}.own_words
+       WITH found AS MATERIALIZED (
+         -- Facets begin with a colon, and are most of the terms.
+         SELECT word_in(term) AS word, doc FROM own_terms WHERE term < ':'
+         UNION ALL SELECT word_in(term), doc FROM own_terms WHERE term >= 'a')
+       SELECT word, backwards(word), doc FROM found WHERE word IS NOT NULL ${ADD_TO_COUNT};
+       DROP TABLE own_terms`,
+    );
+  }
+}
+
+/** A word beside the text has a `+` before it. */
+function wordIn(token: string): string | null {
+  const word = token.startsWith("+") ? token.slice(1) : token;
+  return NO_WORD.test(word) ? null : word;
 }

@@ -1,4 +1,5 @@
 /** What the archive holds and lacks, so that a reader does not take a gap for a fact. */
+
 import type { Coverage } from "../../../contract/count.ts";
 import { CLOCK_SLACK_MS, SNOWFLAKE_EPOCH_MS } from "../../records/ids.ts";
 import { COLLECTIONS, type Collection } from "../../records/records.ts";
@@ -7,6 +8,7 @@ import { listIn } from "../db/rows.ts";
 import { heldIn, tweetsOf, VIEWS, type View } from "../db/views.ts";
 import { toIsoTime } from "./lookup.ts";
 import { allowed, isLimited, type Scope, visible } from "./scope.ts";
+import { sizeOf } from "./selection.ts";
 
 /** Ids and times rise together, to within this many posts. */
 const POSTS_OUT_OF_ORDER = 100;
@@ -58,7 +60,7 @@ function describeCollection(scope: Scope, name: Collection): Coverage["collectio
   const ask = (sql: string): bigint | null =>
     prepare<bigint | null>(scope, sql).pluck().get() ?? null;
 
-  const held = ask(`SELECT sum(count) FROM own_tallies WHERE view = '${name}'`);
+  const held = sizeOf(scope, name);
   const count = Number(held && isLimited(scope) ? ask(`SELECT count(*) FROM ${posts}`) : held);
   if (count === 0) return { count };
 

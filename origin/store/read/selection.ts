@@ -2,6 +2,7 @@
 
 import type { PostFilters } from "../../../contract/tweets.ts";
 import { CLOCK_SLACK_MS, firstIdAt, MAX_ID, SNOWFLAKE_EPOCH_MS } from "../../records/ids.ts";
+import type { Collection } from "../../records/records.ts";
 import { literal } from "../../search/compile.ts";
 import { facet } from "../../search/facets.ts";
 import { parseQuery } from "../../search/parse.ts";
@@ -27,6 +28,8 @@ export interface Selection {
   wholeSource(): string;
   /** SQL: the post under this alias is selected. */
   includes(tweet: string): string;
+  /** Whether it is one view, whole, so that the tallies have its size. */
+  isWholeView: boolean;
   /** SQL: all that a post `t` must pass except the query's terms, which only the index can test. */
   conditions: string;
   /** SQL: the post `t` is visible in the views and the period, whatever else was asked. */
@@ -78,6 +81,7 @@ export function selectPosts(scope: Scope, filters: PostFilters): Selection {
   const conditionsOn = (tweet: string): string =>
     [...inPeriod(tweet), ...unindexed(tweet)].join(" AND ");
   const conditions = conditionsOn("t");
+  const isMostlyIndexed = unindexed("t").length === 0 && !isLimited(scope);
   const source = `FROM ${rows} AND ${id} BETWEEN +:lowestId AND +:highestId AND ${conditions}`;
   return {
     scope,
@@ -86,14 +90,20 @@ export function selectPosts(scope: Scope, filters: PostFilters): Selection {
     id,
     source,
     wholeSource: () =>
-      terms === undefined && isLarge(scope, views[0])
+      terms === undefined &&
+      sizeOf(scope, views[0]) > SHARE_WORTH_A_FULL_PASS * sizeOf(scope, "all")
         ? `FROM own_tweets t NOT INDEXED WHERE t.id BETWEEN +:lowestId AND +:highestId AND ${conditions}`
         : source,
     includes: (tweet) =>
       terms === undefined ? `(${conditionsOn(tweet)})` : `(${tweet}.id IN (SELECT t.id ${source}))`,
     conditions,
+    isWholeView:
+      isMostlyIndexed &&
+      terms === undefined &&
+      views.length === 1 &&
+      (time.min ?? time.max) === null,
     inPeriod: inPeriod("t").join(" AND "),
-    isMostlyIndexed: unindexed("t").length === 0 && !isLimited(scope),
+    isMostlyIndexed,
     narrow: (expression) =>
       match === `(${literal(facet.view("all"))})` ? expression : narrowed(expression, match),
     parameters: {
@@ -112,7 +122,7 @@ export function selectPosts(scope: Scope, filters: PostFilters): Selection {
 export function below(selection: Selection, id: bigint): Selection {
   const { parameters } = selection;
   const highestId = id <= parameters.highestId ? id - 1n : parameters.highestId;
-  return { ...selection, parameters: { ...parameters, highestId } };
+  return { ...selection, isWholeView: false, parameters: { ...parameters, highestId } };
 }
 
 /** The part of the selection that is newer than this id. */
@@ -121,22 +131,28 @@ export function above(selection: Selection, id: bigint): Selection {
   // No id lies above the largest, and one more would not fit in 64 bits.
   if (id === MAX_ID) return below(selection, 1n);
   const lowestId = id >= parameters.lowestId ? id + 1n : parameters.lowestId;
-  return { ...selection, parameters: { ...parameters, lowestId } };
+  return { ...selection, isWholeView: false, parameters: { ...parameters, lowestId } };
 }
 
-export function countAll({ scope, wholeSource, parameters }: Selection): number {
-  return Number(prepare(scope, `SELECT count(*) ${wholeSource()}`).pluck().get(parameters));
+export function countAll(selection: Selection): number {
+  const { scope, parameters } = selection;
+  if (selection.isWholeView) return sizeOf(scope, selection.views[0]);
+  return Number(
+    prepare(scope, `SELECT count(*) ${selection.wholeSource()}`).pluck().get(parameters),
+  );
+}
+
+/** How many posts the account has in a view, whatever the reader may see of them. */
+export function sizeOf(scope: Scope, view: View | Collection): number {
+  return Number(
+    prepare(scope, "SELECT sum(count) FROM own_tallies WHERE view = ?").pluck().get(view),
+  );
 }
 
 /** Counting stops at `cap`. */
 export function countUpTo({ scope, source, parameters }: Selection, cap: number): number {
   const count = prepare(scope, `SELECT count(*) FROM (SELECT 1 ${source} LIMIT +:cap)`);
   return Number(count.pluck().get({ ...parameters, cap: BigInt(cap) }));
-}
-
-function isLarge(scope: Scope, view: View): boolean {
-  const size = prepare(scope, "SELECT sum(count) FROM own_tallies WHERE view = ?").pluck();
-  return Number(size.get(view)) > SHARE_WORTH_A_FULL_PASS * Number(size.get("all"));
 }
 
 function viewsFor({ resource = "home", liked, bookmarked }: PostFilters): Selection["views"] {

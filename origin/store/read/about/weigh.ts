@@ -1,7 +1,7 @@
 /** Gives each clue the forms that it has in this archive, and what each is worth. */
 import type { Clue } from "../../../search/about/clues.ts";
 import type { Form, WeighedClue } from "../../../search/about/score.ts";
-import { asSideToken } from "../../../search/about/side-words.ts";
+import { asQuotedToken, asSideToken } from "../../../search/about/side-words.ts";
 import { literal } from "../../../search/compile.ts";
 import { prepare } from "../../db/connection.ts";
 import { type Scope, visible } from "../scope.ts";
@@ -53,7 +53,11 @@ export function weighClues(scope: Scope, clues: Clue[], archivePosts: number): H
 
 /** An FTS5 expression for posts that have any of the forms, in their text or beside it. */
 export function anyForm(forms: Pick<Form, "tokens">[]): string {
-  const phrases = forms.flatMap(({ tokens }) => [tokens, tokens.map(asSideToken)]);
+  const phrases = forms.flatMap(({ tokens }) => [
+    tokens,
+    tokens.map(asSideToken),
+    tokens.map(asQuotedToken),
+  ]);
   return `(${phrases.map((tokens) => literal(...tokens)).join(" OR ")})`;
 }
 

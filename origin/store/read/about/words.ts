@@ -4,7 +4,7 @@ import { createScorer, type Score } from "../../../search/about/score.ts";
 import { prepare } from "../../db/connection.ts";
 import { type DescribedRow, describingText } from "../../index/documents.ts";
 import { visible } from "../scope.ts";
-import type { Selection } from "../selection.ts";
+import { type Selection, sizeOf } from "../selection.ts";
 import { roughOrder } from "./candidates.ts";
 import { weighClues } from "./weigh.ts";
 
@@ -23,8 +23,7 @@ export function rankByWords(selection: Selection, description: string): Generato
 /** That ranking, and the score of any one selected post. */
 export function matchWords(selection: Selection, description: string) {
   const { scope, parameters } = selection;
-  const size = prepare(scope, "SELECT sum(count) FROM own_tallies WHERE view = 'all'");
-  const archivePosts = Number(size.pluck().get());
+  const archivePosts = sizeOf(scope, "all");
   const clues = weighClues(scope, readClues(description), archivePosts);
   const score = createScorer(clues);
   const findSelected = prepare<DescribedRow>(

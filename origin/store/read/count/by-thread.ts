@@ -35,14 +35,19 @@ function readReplies(selection: Selection): {
   const { scope, parameters } = selection;
   const flagged = (post: string): string =>
     `${post}.id || ' ' || (${selection.includes(post)} IS TRUE)`;
+  const links = (
+    tables: string,
+  ): string => `SELECT ${flagged("parent")} || ' ' || ${flagged("reply")} AS link
+    FROM ${tables} AND ${visible(scope, "reply")} AND ${visible(scope, "parent")}`;
+  const direct = `own_tweets reply INDEXED BY own_tweets_by_parent
+    CROSS JOIN own_tweets parent ON parent.id = reply.reply_to_id WHERE reply.reply_to_id IS NOT NULL`;
+  const throughEdit = `own_tweets earlier INDEXED BY own_tweets_by_successor
+    CROSS JOIN own_tweets reply ON reply.reply_to_id = earlier.id
+    CROSS JOIN own_tweets parent ON parent.id = earlier.superseded_by
+    WHERE earlier.superseded_by IS NOT NULL`;
   const joined = prepare<string | null>(
     scope,
-    `SELECT group_concat(${flagged("parent")} || ' ' || ${flagged("reply")}, ' ')
-     FROM own_tweets reply INDEXED BY own_tweets_by_parent
-     CROSS JOIN own_tweets named ON named.id = reply.reply_to_id
-     CROSS JOIN own_tweets parent ON parent.id = coalesce(named.superseded_by, named.id)
-     WHERE reply.reply_to_id IS NOT NULL
-       AND ${visible(scope, "reply")} AND ${visible(scope, "parent")}`,
+    `SELECT group_concat(link, ' ') FROM (${links(direct)} UNION ALL ${links(throughEdit)})`,
   )
     .pluck()
     .get(parameters);

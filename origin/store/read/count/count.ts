@@ -39,7 +39,7 @@ function countInGroups(
   const tally = tallyOf(selection, { ...request, limit });
   const { counts, total, unlisted = 0, describe = (key) => ({ key }) } = tally;
 
-  // Of equals, the later time or thread, and otherwise the first name.
+  // Of equals, the later time or thread, and otherwise the shorter name.
   const tieOrder = isTime || request.groupBy === "thread" ? -1 : 1;
   const ranked = [...counts].sort(
     ([keyA, a], [keyB, b]) => b - a || tieOrder * compareKeys(keyA, keyB),
@@ -96,8 +96,7 @@ function tallyOf(
   }
 }
 
-/** Ids compare as numbers. */
+/** The shorter first, so that ids compare as numbers. */
 function compareKeys(a: string, b: string): number {
-  const byLength = /^\d+$/.test(a) && /^\d+$/.test(b) ? a.length - b.length : 0;
-  return byLength || (a < b ? -1 : 1);
+  return a.length - b.length || (a < b ? -1 : 1);
 }

@@ -1,7 +1,9 @@
 /** Counts of all that an account holds. They ignore a scope's limits, so they are for the owner. */
+
 import { prepare } from "../../db/connection.ts";
 import { tweetsOf, type View } from "../../db/views.ts";
 import { answered, type Scope, visible } from "../scope.ts";
+import { sizeOf } from "../selection.ts";
 
 export interface Stats extends Record<View, number> {
   /** Conversations that have a message. */
@@ -31,11 +33,6 @@ export interface MonthCount {
   count: number;
 }
 
-export function countInView(scope: Scope, view: View): number {
-  const sum = prepare(scope, "SELECT sum(count) FROM own_tallies WHERE view = ?");
-  return Number(sum.pluck().get(view));
-}
-
 export function readStats(scope: Scope): Stats {
   const owner = BigInt(scope.account.userId);
   const lastSenders = prepare<bigint | null>(
@@ -57,12 +54,12 @@ export function readStats(scope: Scope): Stats {
 
   const needsReply = lastSenders.filter((sender) => sender !== owner).length;
   return {
-    home: countInView(scope, "home"),
-    mentions: countInView(scope, "mentions"),
-    authored: countInView(scope, "authored"),
-    likes: countInView(scope, "likes"),
-    bookmarks: countInView(scope, "bookmarks"),
-    all: countInView(scope, "all"),
+    home: sizeOf(scope, "home"),
+    mentions: sizeOf(scope, "mentions"),
+    authored: sizeOf(scope, "authored"),
+    likes: sizeOf(scope, "likes"),
+    bookmarks: sizeOf(scope, "bookmarks"),
+    all: sizeOf(scope, "all"),
     dms: lastSenders.length,
     needsReply,
     inbox: Number(waitingMentions) + needsReply,
