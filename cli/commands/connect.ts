@@ -6,6 +6,7 @@ import { type ConnectionOptions, prepareConnection } from "../../infra/clients/c
 import { localConnection } from "../../infra/clients/local.ts";
 import { readDeployment, requireDeployment } from "../../infra/state.ts";
 import { resolveHome } from "../../origin/home.ts";
+import { requireToolSettings } from "../../origin/mcp/settings.ts";
 import { accountOption } from "../options.ts";
 import { note, respond, wantsJson } from "../output.ts";
 import { readAccount } from "../reading.ts";
@@ -37,8 +38,9 @@ export function define(command: Command): void {
 }
 
 async function connectLocally(command: Command, app: AppName, options: Options): Promise<void> {
-  const selector = options.account ?? (process.env[MCP_ENV.account]?.trim() || undefined);
   // What would stop the server later, in a log that nobody reads, fails or migrates here instead.
+  const settings = requireToolSettings(process.env);
+  const selector = options.account ?? settings.account;
   const { id, handle } = await readAccount(selector, ({ account }) => account);
   // By id, which outlives a change of handle.
   const env = { ...process.env, [MCP_ENV.account]: selector && id };

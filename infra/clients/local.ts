@@ -5,7 +5,7 @@ import { shellWord } from "../shell.ts";
 import { APPS, type AppName, type LocalServer } from "./config.ts";
 
 /** Taken from the owner's shell, when set. None is a secret. */
-const CARRIED_SETTINGS = [MCP_ENV.account, MCP_ENV.strictLimits];
+const CARRIED_SETTINGS = [MCP_ENV.account, MCP_ENV.tools, MCP_ENV.strictLimits];
 
 export interface LocalConnection extends LocalServer {
   app: AppName;

@@ -60,6 +60,14 @@ test("--account is kept as an id, and an unknown one is refused", async () => {
   expect(await runCli(home, [...args, "nobody"])).toMatchObject({ code: 1, stdout: "" });
 });
 
+test("the choice of tools is carried over, unless the server would refuse it", async () => {
+  const args = ["connect", "cursor", "--local"];
+  const { env } = await cliJson(home, args, { BIRDCLAW_MCP_TOOLS: "search_tweets" });
+  expect(env.BIRDCLAW_MCP_TOOLS).toBe("search_tweets");
+  const refused = await runCli(home, args, { BIRDCLAW_MCP_TOOLS: "post_tweet" });
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("BIRDCLAW_MCP_TOOLS") });
+});
+
 test("with no archive it says to import one, and with no deployment it offers --local", async () => {
   const empty = scratchFolder();
   expect((await runCli(empty, ["connect", "codex", "--local"])).stderr).toContain("import archive");

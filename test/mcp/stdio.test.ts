@@ -39,7 +39,7 @@ test("it gives what HTTP gives, answers all that was piped in, and writes nothin
   const { child, rest, ended } = startStdio();
   const ids = Array.from({ length: 12 }, (_, index) => index + 1);
   const searches = ids.map((id) => search(id, { query: "quick" }));
-  child.stdin.end([line(0, "tools/list"), "not JSON\n", ...searches].join(""));
+  child.stdin.end([line(0, "tools/list", { cursor: null }), "not JSON\n", ...searches].join(""));
   const [listed, ...found] = (await rest()).sort((a, b) => a.id - b.id);
 
   const http = await startMcp(home);
