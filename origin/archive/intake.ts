@@ -23,7 +23,7 @@ export interface Destination {
 
 /** A few people fill most mentions, so a small memory of them saves most writes. */
 const MAX_REMEMBERED_PEOPLE = 20_000;
-const PROFILE_FACTS = ["handle", "displayName", "bio", "followersCount"] as const;
+const PROFILE_FACTS = ["displayName", "bio", "followersCount"] as const;
 const MAX_CAUSES_NAMED = 5;
 
 /** Takes one import's records to the writer, joins long posts on the way, and keeps the count. */
@@ -118,6 +118,8 @@ export class Intake {
 
 function addsNothing(profile: ProfileRecord, written: ProfileRecord | undefined): boolean {
   if (!written || written.observedAt < profile.observedAt) return false;
+  // An earlier handle still finds the person.
+  if (profile.handle !== written.handle) return false;
   const isOlder = profile.observedAt < written.observedAt;
   return PROFILE_FACTS.every(
     (fact) =>

@@ -17,3 +17,17 @@ export function mentionsIn(entities: Fields, observedAt: number): PersonInPost[]
     return user ? Object.assign(user, { isMention: true }) : [];
   });
 }
+
+/**
+ * The handle under which a reply's text names whom it answers, if that is not `laterHandle`. X puts
+ * that name first, except in a reply to oneself, and does not change it when they are renamed.
+ */
+export function earlierHandleIn(
+  reply: string,
+  laterHandle: string | undefined,
+): string | undefined {
+  const first = /^@(\w{1,50})\b/.exec(reply)?.[1];
+  if (first === undefined || first === laterHandle) return undefined;
+  const names = reply.toLowerCase().match(/(?<=@)\w+/g);
+  return laterHandle && names?.includes(laterHandle.toLowerCase()) ? undefined : first;
+}

@@ -51,6 +51,31 @@ test("a renamed person is found under any handle, and shown under the latest", a
   expect(found(reader, "to:ada_old").map((post) => post.repliedTo)).toEqual([ada, ada]);
 });
 
+test("a reply tells its addressee's earlier handle, whoever holds that now", async () => {
+  const stranger = { id_str: "99", screen_name: "ada_old", name: "A stranger" };
+  const reply = (year, userId, handle, text) => {
+    const raw = {
+      id_str: inYear(year),
+      created_at: `${year}-06-01T00:00:00Z`,
+      full_text: text,
+      in_reply_to_user_id_str: userId,
+      in_reply_to_screen_name: handle,
+      entities: { user_mentions: text.includes("@ada_old") ? [stranger] : [] },
+    };
+    const { tweet } = readTweet(raw, OWNER, Date.UTC(2025));
+    return { kind: "tweet", collection: "authored", tweet };
+  };
+  const { reader } = await seededStore([
+    reply(2018, "7", "ada_new", "@ada_old hello"),
+    reply(2017, "7", "ada_new", "@bob look, says @ada_new"),
+    reply(2016, OWNER.userId, OWNER.handle, "@bob and another thing"),
+  ]);
+  expect(years(reader, "to:ada_old")).toEqual([2018, 2017]);
+  expect(years(reader, "@ada_new")).toEqual([2018, 2017]);
+  expect(years(reader, "to:bob")).toEqual([]);
+  expect(found(reader, "hello")[0].repliedTo).toMatchObject({ id: "7", handle: "ada_new" });
+});
+
 test("whoever took over a handle is not found under its first bearer's new one", async () => {
   const { reader } = await seededStore([
     ...replyTo("7", "ada", 2018),

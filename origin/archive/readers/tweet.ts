@@ -3,7 +3,7 @@ import type { Media } from "../../../contract/tweets.ts";
 import { countOf, handleOf, idOf, idsOf, objectsOf, textOf, timeOf } from "../../records/fields.ts";
 import { idInStatusUrl } from "../../records/ids.ts";
 import { bestVideo, mediaType } from "../../records/media.ts";
-import { mentionsIn, readUser } from "../../records/people.ts";
+import { earlierHandleIn, mentionsIn, readUser } from "../../records/people.ts";
 import type { PersonInPost, ProfileRecord, TweetRecord } from "../../records/records.ts";
 import {
   type Link,
@@ -37,7 +37,7 @@ export function readTweet(raw: Fields, poster: Poster, observedAt: number): Sigh
   const links = [...readLinks(entities.urls, id), ...mediaLinks(media)];
   const urls = linkTargets(links);
   const createdAt = timeOf(raw.created_at);
-  const people = peopleIn(raw, namesDate(createdAt ?? 0, observedAt));
+  const people = peopleIn(raw, poster, createdAt ?? 0, observedAt);
   const repost = original ? undefined : splitRepost(escaped);
   const author = original
     ? readUser(original.user, 0)
@@ -96,16 +96,24 @@ function namesDate(postedAt: number, observedAt: number): number {
   return Math.floor((postedAt + observedAt) / 2);
 }
 
-function peopleIn(raw: Fields, observedAt: number): PersonInPost[] {
-  const people: PersonInPost[] = mentionsIn(fieldsOf(raw.entities), observedAt);
+function peopleIn(raw: Fields, poster: Poster, postedAt: number, seenAt: number): PersonInPost[] {
+  const observedAt = namesDate(postedAt, seenAt);
+  const people = mentionsIn(fieldsOf(raw.entities), observedAt);
   const originalAuthor = readUser(fieldsOf(raw.retweeted_status).user, observedAt);
   if (originalAuthor) people.push(originalAuthor);
   const userId = idOf(raw.in_reply_to_user_id_str ?? raw.in_reply_to_user_id);
-  const handle = userId && handleOf(raw.in_reply_to_screen_name);
-  if (userId && handle && findByHandle(people, handle).userId !== userId) {
-    people.push({ userId, handle, observedAt });
-  }
-  return people;
+  if (!userId || people.some((person) => person.userId === userId)) return people;
+
+  const handle = handleOf(raw.in_reply_to_screen_name);
+  if (handle) people.push({ userId, handle, observedAt });
+  const text = textOf(raw.full_text ?? raw.text) ?? "";
+  const earlier = userId === poster.userId ? undefined : earlierHandleIn(text, handle);
+  if (!earlier) return people;
+  // An export gives a mention the id of whoever holds its handle by then, who may be a stranger.
+  return [
+    ...people.filter((person) => person.handle.toLowerCase() !== earlier.toLowerCase()),
+    { userId, handle: earlier, observedAt: postedAt, isMention: true },
+  ];
 }
 
 export function findByHandle(people: readonly ProfileRecord[], handle: string): Poster {

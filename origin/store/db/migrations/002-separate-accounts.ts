@@ -1,7 +1,9 @@
 /** Format 2: each account has tables of its own, so that no query can mix two accounts' rows. */
+import { earlierHandleIn } from "../../../records/people.ts";
 import { type AccountTables, connectionOf, execute, prepare, type Store } from "../connection.ts";
 import { dropDerivedTable } from "../drop-derived.ts";
 import type { MigrationListener } from "../migrate.ts";
+import type { NamedPerson } from "../rows.ts";
 
 /** Each fact has the time at which it was seen, so that each can be merged by itself. */
 const PROFILE_COLUMNS = `
@@ -219,6 +221,7 @@ export function separateAccounts(store: Store, listener: MigrationListener): voi
     const tables: AccountTables = { store, account };
     execute(tables, ACCOUNT_SCHEMA);
     for (const copy of COPIES) prepare(tables, copy).run({ key: account.key });
+    linkEarlierHandles(tables);
   }
   if (accounts.length > 1) warnOfMergedPosts(store, listener);
 
@@ -231,6 +234,26 @@ export function separateAccounts(store: Store, listener: MigrationListener): voi
     INSERT INTO new_accounts SELECT key, user_id, is_demo FROM accounts;
     ${FORMAT_1_TABLES.map((table) => `DROP TABLE ${table};`).join("\n")}
     ALTER TABLE new_accounts RENAME TO accounts`);
+}
+
+/** Format 1 kept no ids for mentions, but a reply's text has the handle that its addressee had. */
+function linkEarlierHandles(tables: AccountTables): void {
+  const replies = prepare<{ id: bigint; userId: bigint; handle: string | null; text: string }>(
+    tables,
+    `SELECT id, reply_to_user_id AS userId, reply_to_handle AS handle, text FROM own_tweets
+     WHERE reply_to_user_id <> author_id AND text LIKE '@%'
+       AND (reply_to_handle IS NULL OR NOT instr(text, '@' || reply_to_handle || ' '))`,
+  );
+  const name = prepare(tables, "UPDATE own_tweets SET people = ? WHERE id = ?");
+  const link = prepare(tables, "INSERT OR IGNORE INTO own_handles VALUES (lower(?), ?, 0)");
+  for (const { id, userId, handle, text } of replies.all()) {
+    const earlier = earlierHandleIn(text, handle ?? undefined);
+    if (!earlier) continue;
+    const people: NamedPerson[] = [[String(userId), earlier, true, 0, null, null]];
+    if (handle) people.push([String(userId), handle, false, 1, null, null]);
+    name.run(JSON.stringify(people), id);
+    link.run(earlier, userId);
+  }
 }
 
 /** Such a row cannot be taken apart again, so each account keeps all of it. */
