@@ -1,11 +1,12 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { DEPLOYMENT_FILE } from "../contract/clients.ts";
 import { BirdgateError, errorCode } from "../contract/errors.ts";
 import { isFields, parseJson } from "../contract/json.ts";
 import { MCP_ENV, MCP_PATH, TOOL_NAMES } from "../contract/mcp.ts";
+import { writePrivateFile } from "../system/private-file.ts";
 import { refreshSecretFiles } from "./clients/secret-files.ts";
-import { writePrivateFile } from "./private-file.ts";
 import { STATE_UPGRADES, upgradeState } from "./state-upgrades.ts";
 
 export const STATE_VERSION = STATE_UPGRADES.length + 1;
@@ -65,7 +66,7 @@ export type CompleteDeployment = Deployment & {
 };
 
 export function statePath(rootDir: string): string {
-  return join(rootDir, "birdgate-deployment.json");
+  return join(rootDir, DEPLOYMENT_FILE);
 }
 
 export function saveDeployment(rootDir: string, deployment: Deployment): void {

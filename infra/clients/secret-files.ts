@@ -1,7 +1,7 @@
 /** The private files that clients' configurations refer to, two for each service token. */
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join, parse } from "node:path";
-import { writePrivateFile } from "../private-file.ts";
+import { writePrivateFile } from "../../system/private-file.ts";
 import { shellWord } from "../shell.ts";
 import type { Client, Deployment } from "../state.ts";
 import { credentialEnvironment, requestHeaders } from "./credentials.ts";

@@ -2,9 +2,9 @@
 
 import { domainToASCII } from "node:url";
 import { z } from "zod";
+import { CLIENT_NAME } from "../../contract/clients.ts";
 import { BirdgateError } from "../../contract/errors.ts";
 import { parseToolList, TOOL_LIST_RULE, type ToolName } from "../../contract/mcp.ts";
-import { CLIENT_NAME } from "../resources/token-slot.ts";
 
 const HOSTNAME = /^(?=.{1,253}$)(?:[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z][a-z0-9-]+$/;
 const UNIT_MS = { h: 3_600_000, d: 86_400_000 };

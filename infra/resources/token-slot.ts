@@ -1,8 +1,6 @@
+import { CLIENT_NAME } from "../../contract/clients.ts";
 import type { ServiceToken } from "../state.ts";
 import type { Site } from "./site.ts";
-
-/** Short and plain, since it becomes part of token names, file names and commands. */
-export const CLIENT_NAME = /^[a-z0-9][a-z0-9-]{0,39}$/;
 
 /** A token's name says what it is for. Revoking renames it, so that no later run admits it again. */
 type Role = "client" | "revoked";

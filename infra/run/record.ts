@@ -5,7 +5,7 @@ import { z } from "zod";
 import { errorCode } from "../../contract/errors.ts";
 import { parseJson } from "../../contract/json.ts";
 import { ownerOfPid } from "../../system/pid.ts";
-import { writePrivateFile } from "../private-file.ts";
+import { writePrivateFile } from "../../system/private-file.ts";
 
 const recordSchema = z.object({ pid: z.int().positive(), metricsPort: z.int().positive() });
 

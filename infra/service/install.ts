@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { BirdgateError } from "../../contract/errors.ts";
+import { writePrivateFile } from "../../system/private-file.ts";
 import { describeEnding, isNotInstalled, run } from "../../system/run.ts";
-import { writePrivateFile } from "../private-file.ts";
 import { readRunRecord } from "../run/record.ts";
 import { shellWord } from "../shell.ts";
 import type { Command, Unit } from "./definition.ts";
