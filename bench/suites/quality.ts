@@ -15,8 +15,6 @@ import { cachedModel, lendModel } from "../model.ts";
 import { allPosts, loadSets, type Question } from "../quality/sets.ts";
 
 const FIRST = 10;
-/** How many of the roughly nearest are compared exactly, for the model alone. */
-const NEAREST = 300;
 
 /** Prepares one way of searching one home, and gives the ids that it finds first. */
 type Method = (home: Home) => Promise<(text: string) => string[] | Promise<string[]>>;
@@ -32,11 +30,10 @@ const METHODS: Record<string, Method> = {
   },
   "The model alone": withModel((scope, _, { modelId, vector }) => {
     const found = findNeighbours(selectPosts(scope, { resource: "all" }), modelId, vector);
-    return (found?.nearest(NEAREST) ?? [])
-      .map((id) => ({ id, similarity: found?.similarity(id) ?? 0 }))
-      .sort((a, b) => b.similarity - a.similarity)
+    return [...(found?.nearest ?? [])]
+      .sort((a, b) => b[1] - a[1])
       .slice(0, FIRST)
-      .map(({ id }) => String(id));
+      .map(([id]) => String(id));
   }),
   "`about`, with the model": withModel((scope, about, meaning) =>
     searchPosts(scope, { about, meaning, resource: "all", limit: FIRST }).items.map(({ id }) => id),

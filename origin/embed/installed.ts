@@ -1,7 +1,6 @@
 /** Where a home keeps its one model and the runtime, and what is recorded of that model. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseJson } from "../../contract/json.ts";
 
 /** How the model is to be used. */
 export interface ModelSettings {
@@ -28,7 +27,8 @@ export const runtimeFolder = (rootDir: string): string => join(rootDir, "runtime
 
 export function installedModel(folder: string): InstalledModel | undefined {
   try {
-    return parseJson(readFileSync(join(folder, MODEL_FILES.record), "utf8")) as InstalledModel;
+    const model = JSON.parse(readFileSync(join(folder, MODEL_FILES.record), "utf8"));
+    return model.id && model.prefixes ? model : undefined;
   } catch {
     // Whatever the reason, the answer is the same: `birdgate embed` installs it again.
     return undefined;

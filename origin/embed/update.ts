@@ -1,9 +1,6 @@
 /** One run of `birdgate embed`, over every account or one. */
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { BirdgateError } from "../../contract/errors.ts";
-import { type Lock, tryLock } from "../../system/lock.ts";
 import type { Home } from "../home.ts";
 import { findAccount, listAccounts } from "../store/db/accounts.ts";
 import { withStore } from "../store/db/open.ts";
@@ -12,13 +9,13 @@ import { type Embedded, embedAccount } from "./embed.ts";
 import { ensureInstalled, type InstallOptions } from "./install.ts";
 import { installedModel, modelFolder, runtimeFolder } from "./installed.ts";
 import { type ModelProcess, startModel } from "./model-process.ts";
+import { isOwnerWaiting, waitForTurn } from "./turns.ts";
 
 /** Each holds the model, in about 350 MB. */
 const MAX_PROCESSES = 4;
 /** Fewer are done before another process has loaded the model. */
 const POSTS_PER_PROCESS = 200;
 const BATCH_DEADLINE_MS = 600_000;
-const LOCK_RETRY_MS = 500;
 
 export interface UpdateOptions extends InstallOptions {
   account?: string | undefined;
@@ -42,6 +39,12 @@ export async function updateVectors(home: Home, options: UpdateOptions): Promise
   await chosenAccounts(); // A mistyped account is refused before anything is downloaded.
 
   const lock = await waitForTurn(rootDir, options);
+  const givingWay = new AbortController();
+  const signal = AbortSignal.any([options.signal, givingWay.signal]);
+  function onProgress(done: number, total: number): void {
+    if (options.background && isOwnerWaiting(rootDir)) givingWay.abort();
+    options.onProgress(done, total);
+  }
   const started: ModelProcess[] = [];
   function processes(posts: number): ModelProcess[] {
     const cores = options.background ? 1 : Math.min(availableParallelism(), MAX_PROCESSES);
@@ -61,35 +64,12 @@ export async function updateVectors(home: Home, options: UpdateOptions): Promise
     if (!options.background) await Promise.all(processes(1).map(({ encode }) => encode([""])));
     const report: EmbedReport = { model: model.name, accounts: [] };
     for (const { id, handle } of await chosenAccounts()) {
-      const done = await embedAccount(home, id, { ...options, model, processes });
+      const done = await embedAccount(home, id, { model, processes, signal, onProgress });
       report.accounts.push({ accountId: id, accountHandle: `@${handle}`, ...done });
     }
     return report;
   } finally {
     for (const each of started) each.close();
     lock.release();
-  }
-}
-
-/** Only one background run waits, since it will see all that has come in by its turn. */
-async function waitForTurn(
-  rootDir: string,
-  { background, signal, onStep }: UpdateOptions,
-): Promise<Lock> {
-  const path = join(rootDir, "embed.lock");
-  let lock = tryLock(path);
-  if (lock) return lock;
-  const place = background ? tryLock(join(rootDir, "embed-next.lock")) : undefined;
-  if (background && !place)
-    throw new BirdgateError("embed_waiting", "Another run is waiting already.");
-  onStep("Waiting for another `birdgate embed`, which an import or a sync may have started.");
-  try {
-    while (!lock) {
-      await sleep(LOCK_RETRY_MS, undefined, { signal });
-      lock = tryLock(path);
-    }
-    return lock;
-  } finally {
-    place?.release();
   }
 }

@@ -5,8 +5,10 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { embedAccount } from "../../origin/embed/embed.ts";
 import { asProse } from "../../origin/embed/text.ts";
+import { isOwnerWaiting, waitForTurn } from "../../origin/embed/turns.ts";
 import { homeAt } from "../../origin/home.ts";
 import { fewestDifferences, locate, signEntry } from "../../origin/store/vectors/signs.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import {
   conversation,
   idAt,
@@ -183,6 +185,21 @@ test("the first pass gives the posts with the fewest differing signs", () => {
     },
   );
   fc.assert(property, { seed: 1 });
+});
+
+test("runs take turns: one waits in the background, and the owner's wait is noticed", async () => {
+  const home = scratchFolder();
+  const wait = (background) =>
+    waitForTurn(home, { background, signal: new AbortController().signal, onStep() {} });
+  const running = await wait(true);
+  const next = wait(true);
+  await expect(wait(true)).rejects.toMatchObject({ code: "embed_waiting" });
+  expect(isOwnerWaiting(home)).toBe(false);
+  const owners = wait(false);
+  expect(isOwnerWaiting(home)).toBe(true);
+  running.release();
+  await Promise.all([next, owners].map(async (turn) => (await turn).release()));
+  expect(isOwnerWaiting(home)).toBe(false);
 });
 
 test("the model is given prose", () => {

@@ -10,14 +10,17 @@ import { fewestDifferences, locate, signEntry } from "./signs.ts";
 /** How many selections' places are remembered. Paging, and most agents, repeat one. */
 const REMEMBERED_SELECTIONS = 4;
 
+/** How many posts the pass over the sign bits hands on. */
+const NEAREST_POSTS = 150;
+
 export interface Neighbours {
-  /** Selected posts, roughly the nearest. */
-  nearest(count: number): bigint[];
+  /** The selected posts that are roughly the nearest, each with its `similarity`. */
+  nearest: Map<bigint, number>;
   /** The cosine. Undefined for a post that has no vector of its present text. */
   similarity(id: bigint): number | undefined;
   selected: number;
-  /** Selected posts with no vector, and those so far found to have one of another text. */
-  missing(): number;
+  /** Selected posts with no vector, and those of the nearest whose vector is of another text. */
+  missing: number;
 }
 
 interface OpenFile {
@@ -46,25 +49,23 @@ export function findNeighbours(
     opened.file,
     "SELECT fingerprint, vector FROM vectors WHERE id = ?",
   );
-  const outdated = new Set<bigint>();
+  const nearest = new Map<bigint, number>();
 
-  return {
-    selected,
-    missing: () => selected - places.length + outdated.size,
-    nearest: (count) => fewestDifferences(entries, places, wanted, count),
-    similarity(id) {
-      const row = byId.get(id);
-      if (!row) return undefined;
-      if (row.fingerprint === readPassages(scope, [id])[0]?.fingerprint) {
-        return cosine(
-          vector,
-          new Int8Array(row.vector.buffer, row.vector.byteOffset, row.vector.length),
-        );
-      }
-      outdated.add(id);
-      return undefined;
-    },
-  };
+  function similarity(id: bigint): number | undefined {
+    if (nearest.has(id)) return nearest.get(id);
+    const row = byId.get(id);
+    if (!row || row.fingerprint !== readPassages(scope, [id])[0]?.fingerprint) return undefined;
+    const { buffer, byteOffset, length } = row.vector;
+    return cosine(vector, new Int8Array(buffer, byteOffset, length));
+  }
+
+  let missing = selected - places.length;
+  for (const id of fewestDifferences(entries, places, wanted, NEAREST_POSTS)) {
+    const found = similarity(id);
+    if (found === undefined) missing++;
+    else nearest.set(id, found);
+  }
+  return { nearest, similarity, selected, missing };
 }
 
 function follow(store: Store, path: string): OpenFile | undefined {

@@ -5,9 +5,6 @@ import { findNeighbours, type Neighbours } from "../../vectors/nearest.ts";
 import type { Selection } from "../selection.ts";
 import { BATCH_POSTS, matchWords, type Ranked, rankByWords } from "./words.ts";
 
-/** How many posts the rough pass over the vectors hands on. */
-const NEAREST_POSTS = 150;
-
 const WORDS_ALONE = {
   noModel:
     "Ranked by words alone. To match meaning and other languages too, the archive's owner can run `birdgate embed`.",
@@ -33,11 +30,11 @@ export function rankAbout(
   try {
     const neighbours = findNeighbours(selection, meaning.modelId, meaning.vector);
     if (!neighbours) return byWordsAlone(WORDS_ALONE.noVectors);
+    const { missing, selected } = neighbours;
+    if (missing > 0 && missing === selected) return byWordsAlone(WORDS_ALONE.noVectors);
     const ranking = rankByBoth(selection, about, meaning, neighbours);
-    const missing = neighbours.missing();
     if (missing === 0) return { ranking, notes: [] };
-    if (missing === neighbours.selected) return byWordsAlone(WORDS_ALONE.noVectors);
-    const note = `${missing} of the ${neighbours.selected} posts searched ${missing === 1 ? "is" : "are"} not embedded yet, and matched by words alone. \`birdgate embed\` does the rest.`;
+    const note = `${missing} of the ${selected} posts searched ${missing === 1 ? "is" : "are"} not embedded yet, and matched by words alone. \`birdgate embed\` does the rest.`;
     return { ranking, notes: [note] };
   } catch (error) {
     // If the fault is the database's own, ranking by words will meet it again.
@@ -61,7 +58,7 @@ function rankByBoth(
     if (next.done) break;
     candidates.set(next.value.id, next.value);
   }
-  for (const id of neighbours.nearest(NEAREST_POSTS)) {
+  for (const id of neighbours.nearest.keys()) {
     if (!candidates.has(id)) candidates.set(id, scoreOf(id));
   }
 
