@@ -7,6 +7,8 @@ import { embedAccount } from "../../origin/embed/embed.ts";
 import { asProse } from "../../origin/embed/text.ts";
 import { isOwnerWaiting, waitForTurn } from "../../origin/embed/turns.ts";
 import { homeAt } from "../../origin/home.ts";
+import { selectPosts } from "../../origin/store/read/selection.ts";
+import { findNeighbours } from "../../origin/store/vectors/nearest.ts";
 import { fewestDifferences, locate, signEntry } from "../../origin/store/vectors/signs.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import {
@@ -186,6 +188,30 @@ test("the first pass gives the posts with the fewest differing signs", () => {
   );
   fc.assert(property, { seed: 1 });
 });
+
+test.each([{}, { query: "cat" }])(
+  "a selection too large to list has the same nearest posts: %j",
+  async (filters) => {
+    const posts = Array.from({ length: 600 }, (_, at) =>
+      tweet(at + 1, at % 7 ? "cat" : "cat in the rain", {
+        collection: at % 2 ? "likes" : "authored",
+      }),
+    );
+    const seeded = await seededStore(posts);
+    await embed(seeded);
+    await put(seeded.store, [tweet(601, "cat")]);
+    const [whole, large] = [1000, 20].map((postsAtEachEnd) =>
+      seeded.reader.run((scope) =>
+        findNeighbours(selectPosts(scope, filters), MODEL.id, vectorOf("rain"), postsAtEachEnd),
+      ),
+    );
+    expect([whole, large]).toMatchObject([
+      { selected: 301, missing: 1 },
+      { selected: undefined, missing: 1 },
+    ]);
+    expect([...large.nearest]).toEqual([...whole.nearest]);
+  },
+);
 
 test("runs take turns: one waits in the background, and the owner's wait is noticed", async () => {
   const home = scratchFolder();

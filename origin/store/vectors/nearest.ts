@@ -13,12 +13,16 @@ const REMEMBERED_SELECTIONS = 4;
 /** How many posts the pass over the sign bits hands on. */
 const NEAREST_POSTS = 150;
 
+/** Listing a million posts takes a second, so of a large selection only each end is listed. */
+const POSTS_AT_EACH_END = 80_000;
+
 export interface Neighbours {
   /** The selected posts that are roughly the nearest, each with its `similarity`. */
   nearest: Map<bigint, number>;
   /** The cosine. Undefined for a post that has no vector of its present text. */
   similarity(id: bigint): number | undefined;
-  selected: number;
+  /** Undefined for a large selection, of which `missing` covers only the newest and the oldest. */
+  selected: number | undefined;
   /** Selected posts with no vector, and those of the nearest whose vector is of another text. */
   missing: number;
 }
@@ -27,7 +31,7 @@ interface OpenFile {
   file: Store;
   identity: string;
   signs?: { version: unknown; entries: Int32Array };
-  selections: Map<string, { selected: number; places: Uint32Array }>;
+  selections: Map<string, { listed: number; isWhole: boolean; places: Uint32Array }>;
 }
 
 /** Kept for as long as the database is open, so that a server reads the sign bits only once. */
@@ -38,13 +42,20 @@ export function findNeighbours(
   selection: Selection,
   modelId: string,
   vector: number[],
+  postsAtEachEnd = POSTS_AT_EACH_END,
 ): Neighbours | undefined {
   const { scope } = selection;
   const opened = follow(scope.store, vectorPath(scope.store, scope.account.id, modelId));
   if (!opened) return undefined;
   const wanted = signEntry(0n, vector);
   const entries = readSigns(opened);
-  const { selected, places } = placesOf(selection, opened, entries, wanted.length);
+  const { listed, isWhole, places } = placesOf(
+    selection,
+    opened,
+    entries,
+    wanted.length,
+    postsAtEachEnd,
+  );
   const byId = prepareShared<{ fingerprint: bigint; vector: Buffer }>(
     opened.file,
     "SELECT fingerprint, vector FROM vectors WHERE id = ?",
@@ -59,13 +70,38 @@ export function findNeighbours(
     return cosine(vector, new Int8Array(buffer, byteOffset, length));
   }
 
-  let missing = selected - places.length;
-  for (const id of fewestDifferences(entries, places, wanted, NEAREST_POSTS)) {
+  let missing = listed - places.length;
+  const ids = isWhole
+    ? fewestDifferences(entries, places, wanted, NEAREST_POSTS)
+    : nearestOfMany(selection, entries, wanted);
+  for (const id of ids) {
     const found = similarity(id);
     if (found === undefined) missing++;
     else nearest.set(id, found);
   }
-  return { nearest, similarity, selected, missing };
+  return { nearest, similarity, selected: isWhole ? listed : undefined, missing };
+}
+
+/** The same posts, found by taking ever more of the nearest of all until enough are selected. */
+function nearestOfMany(
+  { scope, id, source, parameters }: Selection,
+  entries: Int32Array,
+  wanted: Int32Array,
+): bigint[] {
+  const selected = prepare(scope, `SELECT 1 ${source} AND ${id} = :id`);
+  const places = new Uint32Array(entries.length / wanted.length);
+  for (let at = 0; at < places.length; at++) places[at] = at * wanted.length;
+  const found: bigint[] = [];
+  for (
+    let tried = 0, count = 16 * NEAREST_POSTS;
+    tried < places.length;
+    tried = count, count *= 8
+  ) {
+    for (const id of fewestDifferences(entries, places, wanted, count).slice(tried)) {
+      if (selected.get({ ...parameters, id }) && found.push(id) === NEAREST_POSTS) return found;
+    }
+  }
+  return found;
 }
 
 function follow(store: Store, path: string): OpenFile | undefined {
@@ -90,8 +126,7 @@ function readSigns(opened: OpenFile): Int32Array {
   const sql =
     "SELECT CAST(group_concat(entry, '') AS BLOB) FROM (SELECT entry FROM signs ORDER BY id)";
   const bytes = prepareShared<Buffer | null>(opened.file, sql).pluck().get();
-  // The copy is aligned, which a Buffer need not be.
-  opened.signs = { version, entries: new Int32Array(new Uint8Array(bytes ?? []).buffer) };
+  opened.signs = { version, entries: new Int32Array(bytes?.buffer ?? new ArrayBuffer(0)) };
   opened.selections.clear();
   return opened.signs.entries;
 }
@@ -101,17 +136,26 @@ function placesOf(
   opened: OpenFile,
   entries: Int32Array,
   width: number,
+  postsAtEachEnd: number,
 ) {
   // A connection's own writes do not change its `data_version`.
   const ownWrites = prepareShared(scope.store, "SELECT total_changes()").pluck().get();
   const key = JSON.stringify(
-    [dataVersion(scope.store), ownWrites, source, parameters],
+    [dataVersion(scope.store), ownWrites, postsAtEachEnd, source, parameters],
     (_, value) => (typeof value === "bigint" ? String(value) : value),
   );
   let found = opened.selections.get(key);
   if (!found) {
-    const ids = prepare<bigint>(scope, `SELECT ${id} ${source} ORDER BY 1`).pluck().all(parameters);
-    found = { selected: ids.length, places: locate(entries, width, BigInt64Array.from(ids)) };
+    const end = (order: "ASC" | "DESC", lowestId: bigint): bigint[] =>
+      prepare<bigint>(scope, `SELECT ${id} ${source} ORDER BY 1 ${order} LIMIT +:limit`)
+        .pluck()
+        .all({ ...parameters, lowestId, limit: BigInt(postsAtEachEnd) });
+    const oldest = end("ASC", parameters.lowestId);
+    const last = oldest[postsAtEachEnd - 1];
+    const newest = last === undefined ? [] : end("DESC", last + 1n).reverse();
+    const ids = new BigInt64Array(oldest.concat(newest));
+    const places = locate(entries, width, ids);
+    found = { listed: ids.length, isWhole: newest.length < postsAtEachEnd, places };
     if (opened.selections.size === REMEMBERED_SELECTIONS) opened.selections.clear();
     opened.selections.set(key, found);
   }

@@ -27,7 +27,7 @@ export function locate(entries: Int32Array, width: number, ids: BigInt64Array): 
   return places.subarray(0, found);
 }
 
-/** The ids at the `count` places whose bits differ least from those wanted. Ties go to the newest. */
+/** The ids at the `count` places whose bits differ least from those wanted: nearest, then newest, first. */
 export function fewestDifferences(
   entries: Int32Array,
   places: Uint32Array,
@@ -50,14 +50,14 @@ export function fewestDifferences(
   while ((tally[furthest] ?? roomForTies) < roomForTies) roomForTies -= tally[furthest++] ?? 0;
 
   const held = new BigInt64Array(entries.buffer);
-  const ids: bigint[] = [];
+  const found: { id: bigint; distance: number }[] = [];
   for (let at = places.length - 1; at >= 0; at--) {
     const distance = distances[at] ?? 0;
     if (distance < furthest || (distance === furthest && roomForTies-- > 0)) {
-      ids.push(held[(places[at] ?? 0) / ID_WORDS] ?? 0n);
+      found.push({ id: held[(places[at] ?? 0) / ID_WORDS] ?? 0n, distance });
     }
   }
-  return ids;
+  return found.sort((a, b) => a.distance - b.distance).map(({ id }) => id);
 }
 
 function countBits(word: number): number {

@@ -34,7 +34,9 @@ export function rankAbout(
     if (missing > 0 && missing === selected) return byWordsAlone(WORDS_ALONE.noVectors);
     const ranking = rankByBoth(selection, about, meaning, neighbours);
     if (missing === 0) return { ranking, notes: [] };
-    const note = `${missing} of the ${selected} posts searched ${missing === 1 ? "is" : "are"} not embedded yet, and matched by words alone. \`birdgate embed\` does the rest.`;
+    const share =
+      selected === undefined ? `At least ${missing} of the` : `${missing} of the ${selected}`;
+    const note = `${share} posts searched ${missing === 1 ? "is" : "are"} not embedded yet, and matched by words alone. \`birdgate embed\` does the rest.`;
     return { ranking, notes: [note] };
   } catch (error) {
     // If the fault is the database's own, ranking by words will meet it again.
