@@ -34,6 +34,8 @@ export function renderTweet(tweet: Tweet, query?: string): string {
     tweet.liked && "liked",
     tweet.bookmarked && "bookmarked",
     tweet.cutBySource && "cut short by X",
+    tweet.isCircle && "Circle",
+    tweet.hiddenFromAgents && "hidden from agents",
     tweet.match === "weak" && "weak match",
   ].filter(Boolean);
   const { quotedTweet: quoted } = tweet;

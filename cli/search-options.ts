@@ -13,7 +13,7 @@ Query:
   #tag  @name          a tag; a mention
   github.com           a domain, with its subdomains
   from:me  to:name     the author; the person replied to
-  has:links|media  is:reply|repost|quote  min_faves:10  since:2022  until:7d
+  has:links|media  is:reply|repost|quote|circle  min_faves:10  since:2022  until:7d
   on:12-25             that day in any year
 
 Dates: 2022-01-31, 2022-01, 2022, "Jan 31 2022", ISO times, today, yesterday, 24h, 7d, 2w.

@@ -35,6 +35,10 @@ export interface Post {
   repliedTo?: Author;
   quotedId: string | null;
   isRepost: boolean;
+  /** Written for a Circle. Absent otherwise. */
+  isCircle?: true;
+  /** Only for the owner: agents cannot see this post. */
+  hiddenFromAgents?: true;
   likeCount: number | null;
   repostCount: number | null;
   urls: string[];

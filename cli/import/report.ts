@@ -36,6 +36,8 @@ function render({ mode, accounts, counts, details, backup }: ImportReport): stri
     paint("bold", `${verb} ${handles}`),
     ...lines.filter(Boolean).map((line) => `  ${line}`),
     hidden && `Kept but hidden: ${hidden}.`,
+    details.circle > 0 &&
+      `${counted(details.circle, "Circle post")}: agents cannot see these unless you run \`birdgate unhide is:circle\`.`,
     mode === "merge" && details.added === 0 && "None of these is new to the database.",
     backup && `The database as it was is in ${printableLine(backup)}`,
     "Next: `birdgate search tweets WORD --resource all`, or `birdgate serve`.",

@@ -92,7 +92,7 @@ export class Intake {
 
   /** Throws, so that nothing is committed, if the import held nothing and should have. */
   report(accounts: readonly Account[], what: string, { mayBeEmpty = false } = {}): ImportReport {
-    const { superseded, deleted, otherPosts, ...counts } = this.#counter.totals();
+    const { superseded, deleted, circle, otherPosts, ...counts } = this.#counter.totals();
     this.#shelf.close();
     const isEmpty = [...Object.values(counts), deleted, otherPosts].every((count) => count === 0);
     const named = [...new Map(accounts.map((account) => [account.id, account])).values()].map(
@@ -102,7 +102,7 @@ export class Intake {
     const { skipped, warnings } = this.findings;
     if (!account || (isEmpty && !mayBeEmpty)) throw nothingReadable(what, this.findings);
     const longPosts = this.#longPosts;
-    const details = { added: this.#added, longPosts, superseded, deleted, otherPosts };
+    const details = { added: this.#added, longPosts, superseded, deleted, circle, otherPosts };
     return {
       ok: true,
       mode: "merge",

@@ -53,6 +53,7 @@ function takeTweet(record: Fields, reading: Reading): boolean {
   if (!sighting) return false;
   if (file.kind === "deletedTweets" || raw.deleted_at) sighting.tweet.deleted = true;
   else intake.people(to, sighting.people);
+  if (file.name.startsWith("twitter-circle-tweet")) sighting.tweet.isCircle = true;
   if (selected.has("tweets")) intake.tweet(to, sighting.tweet, "authored");
   return true;
 }

@@ -74,6 +74,8 @@ export interface TweetRecord extends Observed {
   /** Every version's id, oldest first. All but the last are hidden. */
   editChain?: string[];
   deleted?: boolean;
+  /** Written for a Circle, and so never public. */
+  isCircle?: boolean;
 }
 
 export interface ConversationRecord extends Observed {

@@ -3,7 +3,14 @@
  * which no word holds, so no text can forge one. Text inside one is folded already.
  */
 
-export const TRAITS = ["has:links", "has:media", "is:reply", "is:repost", "is:quote"] as const;
+export const TRAITS = [
+  "has:links",
+  "has:media",
+  "is:reply",
+  "is:repost",
+  "is:quote",
+  "is:circle",
+] as const;
 export type Trait = (typeof TRAITS)[number];
 
 export type Role = "from" | "to";

@@ -63,6 +63,7 @@ export function readTweet(raw: Fields, poster: Poster, observedAt: number): Sigh
     urls,
     media: media.flatMap(readMedia),
     people,
+    isCircle: raw.limited_actions === "limit_trusted_friends_tweet" || undefined,
     editChain: editChainOf(fieldsOf(raw.edit_info)),
   };
   return { tweet, people };

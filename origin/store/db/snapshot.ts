@@ -12,10 +12,12 @@ export function inSnapshot<T>(store: Store, work: () => T): T {
   try {
     prepareShared(store, "BEGIN").run();
     requireCurrentFormat(store);
-    return work();
+    const result = work();
+    // Only temporary tables can have changed, and later reads use those again.
+    if (connection.inTransaction) prepareShared(store, "COMMIT").run();
+    return result;
   } catch (error) {
+    if (connection.inTransaction) connection.exec("ROLLBACK");
     throw explainFailure(error, store.path);
-  } finally {
-    if (connection.inTransaction) prepareShared(store, "ROLLBACK").run();
   }
 }

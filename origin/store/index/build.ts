@@ -40,7 +40,7 @@ export class TweetIndexer {
 
   /** Must run before the post changes, to take back what it counted for. */
   remove(id: bigint): void {
-    const find = `SELECT t.*, NULL AS quoted_text FROM own_tweets t WHERE id = ? AND ${IS_INDEXED}`;
+    const find = `SELECT ${INDEXED_COLUMNS} FROM own_tweets t WHERE id = ? AND ${IS_INDEXED}`;
     const row = prepare<IndexedRow>(this.#tables, find).get(id);
     if (!row) return;
     prepare(this.#tables, `DELETE FROM ${this.#schema}.own_tweet_index WHERE rowid = ?`).run(id);

@@ -8,11 +8,13 @@ import { rebuildIndexes } from "./rebuild.ts";
 import { DERIVED_TABLES, type Schema, SEARCH_INDEXES } from "./schema.ts";
 
 export function check(store: Store): Problem[] {
-  // The end of the snapshot also discards the second copies, which would shadow the real tables.
   return allowingSideFiles(store, () =>
     inSnapshot(store, () => {
       const damage = findDamage(store);
-      return damage.length > 0 ? damage : findDrift(store);
+      const problems = damage.length > 0 ? damage : findDrift(store);
+      // This discards the second copies, which would shadow the real tables.
+      if (connectionOf(store).inTransaction) connectionOf(store).exec("ROLLBACK");
+      return problems;
     }),
   );
 }

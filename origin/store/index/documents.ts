@@ -19,6 +19,7 @@ import { viewsShowing } from "../db/views.ts";
 /** A post with the text of the one that it quotes. */
 export interface IndexedRow extends TweetRow {
   quoted_text: string | null;
+  is_circle: bigint;
 }
 
 export type DescribedRow = Pick<
@@ -27,7 +28,7 @@ export type DescribedRow = Pick<
 >;
 
 /** SQL: the columns of an `IndexedRow`, for the post `t`. */
-export const INDEXED_COLUMNS = `t.*, CASE WHEN t.quoted_id IS NOT NULL THEN
+export const INDEXED_COLUMNS = `t.*, t.id IN own_circle_posts AS is_circle, CASE WHEN t.quoted_id IS NOT NULL THEN
   (SELECT text FROM own_tweets WHERE id = t.quoted_id) END AS quoted_text`;
 
 /** All the text that tells what a post is about. */
@@ -55,7 +56,7 @@ function sideWords(text: string): string[] {
   return text === "" ? [] : wordsOf(fold(text));
 }
 
-function facetsOf(row: TweetRow): string[] {
+function facetsOf(row: IndexedRow): string[] {
   const tokens: string[] = [];
   for (const view of viewsShowing(heldBits(row))) tokens.push(facet.view(view));
   tokens.push(facet.post(row.id));
@@ -76,6 +77,7 @@ function facetsOf(row: TweetRow): string[] {
   if (row.reply_to_id) tokens.push(facet.trait("is:reply"));
   if (row.is_repost) tokens.push(facet.trait("is:repost"));
   if (row.quoted_id) tokens.push(facet.trait("is:quote"));
+  if (row.is_circle) tokens.push(facet.trait("is:circle"));
   return tokens;
 }
 

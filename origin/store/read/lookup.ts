@@ -9,6 +9,7 @@ import { allowed, answered, type Scope, visible } from "./scope.ts";
 
 interface ServedRow extends TweetRow {
   is_answered: bigint;
+  is_circle: bigint;
 }
 
 /** A post in several collections is named after the first of these that holds it. */
@@ -28,7 +29,7 @@ export function createTweetLookup(scope: Scope): TweetLookup {
   const { account } = scope;
   const statement = prepare<ServedRow>(
     scope,
-    `SELECT t.*, ${answered(scope, "t")} AS is_answered
+    `SELECT t.*, ${answered(scope, "t")} AS is_answered, t.id IN own_circle_posts AS is_circle
      FROM own_tweets t
      WHERE t.id = coalesce((SELECT superseded_by FROM own_tweets WHERE id = :id), :id)
        AND ${visible(scope, "t")}`,
@@ -80,6 +81,7 @@ function toPost(scope: Scope, row: ServedRow): Post {
     ...(repliedTo && { repliedTo }),
     quotedId: row.quoted_id?.toString() ?? null,
     isRepost: row.is_repost === 1n,
+    ...(row.is_circle === 1n && { isCircle: true }),
     likeCount: toNumber(row.like_count),
     repostCount: toNumber(row.repost_count),
     urls: listIn(row.urls),

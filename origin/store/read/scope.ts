@@ -1,9 +1,11 @@
 /** Where every read begins: whose posts, and which of them the reader may see. */
+
 import { COLLECTIONS, type Collection } from "../../records/records.ts";
 import { type Account, findAccount } from "../db/accounts.ts";
 import type { Store } from "../db/connection.ts";
 import { inSnapshot } from "../db/snapshot.ts";
 import { heldIn, isCurrent } from "../db/views.ts";
+import { hiddenTable } from "./hidden.ts";
 
 /** What a reader is kept to. Whatever is left out is not limited. */
 export interface Limits {
@@ -11,13 +13,25 @@ export interface Limits {
   /** Epoch milliseconds; `untilMs` is exclusive. A post with no date is in no period. */
   sinceMs?: number;
   untilMs?: number;
+  hide?: Hiding;
+}
+
+/** Posts that the reader must never learn of. */
+export interface Hiding {
+  /** In the query language. */
+  queries: string[];
+  postIds: string[];
+  /** Whether Circle posts are among them. */
+  circle: boolean;
 }
 
 /** One account in one state of the database. It is of no use once `read` has returned. */
 export interface Scope {
   readonly store: Store;
   readonly account: Account;
-  readonly limits: Limits;
+  readonly limits: Omit<Limits, "hide">;
+  /** The table of the ids that are hidden, if any is. */
+  readonly hidden?: string;
 }
 
 /**
@@ -28,14 +42,17 @@ export function read<T>(
   store: Store,
   selector: string | undefined,
   work: (scope: Scope) => T,
-  limits: Limits = {},
+  { hide, ...limits }: Limits = {},
 ): T {
-  return inSnapshot(store, () => work({ store, account: findAccount(store, selector), limits }));
+  return inSnapshot(store, () => {
+    const owner: Scope = { store, account: findAccount(store, selector), limits: {} };
+    return work({ ...owner, limits, hidden: hide && hiddenTable(owner, hide) });
+  });
 }
 
 /** Whether the account may hold posts that this reader cannot see. */
-export function isLimited({ limits }: Scope): boolean {
-  return Object.values(limits).some((limit) => limit !== undefined);
+export function isLimited({ limits, hidden }: Scope): boolean {
+  return hidden !== undefined || Object.values(limits).some((limit) => limit !== undefined);
 }
 
 /** Those of the collections that the reader may see. */
@@ -56,6 +73,7 @@ export function inScope(
   let sql = heldIn(tweet, allowed(scope, collections));
   if (sinceMs !== undefined) sql += ` AND ${tweet}.created_at >= ${BigInt(sinceMs)}`;
   if (untilMs !== undefined) sql += ` AND ${tweet}.created_at < ${BigInt(untilMs)}`;
+  if (scope.hidden) sql += ` AND ${tweet}.id NOT IN ${scope.hidden}`;
   return sql;
 }
 

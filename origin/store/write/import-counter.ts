@@ -21,6 +21,8 @@ export interface ImportDetails {
   /** Own posts that are kept, but hidden. */
   superseded: number;
   deleted: number;
+  /** Posts that were written for a Circle. */
+  circle: number;
   /** Timeline posts, mentions and context, which no X export has. */
   otherPosts: number;
 }
@@ -39,6 +41,7 @@ const TOTALS: Record<keyof Totals, string> = {
   dmMessages: "(SELECT count(*) FROM own_seen_messages)",
   superseded: posts(["authored"], "superseded_by IS NOT NULL AND NOT is_deleted"),
   deleted: posts(["authored"], "is_deleted"),
+  circle: `count(*) FILTER (WHERE t.id IN own_circle_posts AND ${isCurrent("t")})`,
   otherPosts: [posts(["timeline"]), posts(["mentions"]), posts(["context"])].join(" + "),
 };
 

@@ -45,6 +45,7 @@ export class TweetWriter {
     this.#handles.put(record.authorId, record.authorHandle);
     this.#handles.put(record.replyToUserId, record.replyToHandle);
     for (const { userId, handle } of record.people ?? []) this.#handles.put(userId, handle);
+    if (record.isCircle) this.#markAsCircle(row.id);
     if (record.editChain) this.#hideEarlierVersions(row.id, record.editChain);
     return stored && heldBits(stored) & heldBits(row) ? outcome : "added";
   }
@@ -76,6 +77,11 @@ export class TweetWriter {
     for (const id of prepare<bigint>(this.#tables, quoting).pluck().all()) this.#withdraw(id);
     this.#indexer.finish({ ids: "own_stale_tweets" });
     execute(this.#tables, "DELETE FROM own_stale_tweets");
+  }
+
+  #markAsCircle(id: bigint): void {
+    const mark = prepare(this.#tables, "INSERT OR IGNORE INTO own_circle_posts VALUES (?)");
+    if (mark.run(id).changes > 0) this.#withdraw(id);
   }
 
   /** Leaves a mark even for a version that we lack, which an older export may bring later. */

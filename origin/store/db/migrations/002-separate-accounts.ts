@@ -78,6 +78,9 @@ CREATE INDEX own_tweets_without_counts ON own_tweets (id)
 CREATE INDEX own_tweets_off_the_clock ON own_tweets (created_at)
   WHERE abs(created_at - (id >> 22) - 1288834974657) > 60000;
 
+-- Posts that were written for a Circle. A restore keeps the marks, since later exports may lack them.
+CREATE TABLE own_circle_posts (id INTEGER PRIMARY KEY) STRICT;
+
 CREATE TABLE own_dm_conversations (
   id          TEXT PRIMARY KEY,
   is_group    INTEGER NOT NULL,

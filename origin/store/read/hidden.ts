@@ -1,0 +1,126 @@
+/** Works out which posts the owner's rules hide, into a temporary table that every read then consults. */
+import { BirdgateError } from "../../../contract/errors.ts";
+import { type Connection, connectionOf, prepare, prepareShared } from "../db/connection.ts";
+import { allowingSideFiles } from "../db/maintenance.ts";
+import type { Hiding, Scope } from "./scope.ts";
+import { type Selection, selectPosts } from "./selection.ts";
+
+/** How many readers' sets one connection keeps. */
+const SLOTS = 8;
+/** A rule with such a date hides other posts as time passes. */
+const MOVING_DATE = /\b(?:since|until|on):\W?(?:now|today|yesterday|\d+[hdw])\b/i;
+
+const EDITED_OR_NAMED = `SELECT CAST(value AS INTEGER) AS id FROM json_each(:postIds)
+  UNION SELECT superseded_by FROM own_tweets
+  WHERE id IN (SELECT CAST(value AS INTEGER) FROM json_each(:postIds))`;
+
+const lastSlotUsed = new WeakMap<Connection, number>();
+
+/**
+ * The table of the ids that are hidden, or undefined if none is. `owner` must have no limits, so that
+ * a rule means the same for every reader.
+ */
+export function hiddenTable(owner: Scope, hiding: Hiding): string | undefined {
+  const hasRules = hiding.queries.length + hiding.postIds.length > 0;
+  if (!hasRules && !(hiding.circle && hasCirclePosts(owner))) return undefined;
+
+  const key = cacheKey(owner, hiding);
+  const slot =
+    findSlot(owner, key) ?? allowingSideFiles(owner.store, () => fillSlot(owner, hiding, key));
+  const table = `temp.hidden_${slot}`;
+  return prepare(owner, `SELECT 1 FROM ${table}`).get() ? table : undefined;
+}
+
+/** Those of the given posts that are hidden. For a few, it is far less work than the whole table. */
+export function hiddenAmong(owner: Scope, hiding: Hiding, ids: string[]): Set<string> {
+  const matches = (sql: string, parameters: object): string[] =>
+    prepare<bigint>(
+      owner,
+      `SELECT id FROM (${sql}) WHERE +id IN (SELECT CAST(value AS INTEGER) FROM json_each(:ids))`,
+    )
+      .pluck()
+      .all({ ...parameters, ids: JSON.stringify(ids) })
+      .map(String);
+  const sorted = ids.map(BigInt).sort((a, b) => (a < b ? -1 : 1));
+  const range = { lowestId: sorted[0], highestId: sorted.at(-1) };
+  return new Set(
+    ids.length === 0
+      ? []
+      : hidingQueries(owner, hiding).flatMap(([sql, parameters]) =>
+          matches(sql, { ...parameters, ...range }),
+        ),
+  );
+}
+
+/** Statements that each give a column `id`, with their parameters. */
+function hidingQueries(owner: Scope, { queries, postIds, circle }: Hiding): [string, object][] {
+  return [
+    [EDITED_OR_NAMED, { postIds: JSON.stringify(postIds) }],
+    [`SELECT id FROM own_circle_posts WHERE ${circle}`, {}],
+    ...queries.map((query): [string, object] => {
+      const { source, parameters } = selectRule(owner, query);
+      return [`SELECT t.id ${source}`, parameters];
+    }),
+  ];
+}
+
+function selectRule(owner: Scope, query: string): Selection {
+  try {
+    return selectPosts(owner, { query, resource: "all" });
+  } catch (cause) {
+    if (!(cause instanceof BirdgateError)) throw cause;
+    // The parser's message would quote the rule, which is as private as what it hides.
+    throw new BirdgateError(
+      "rules_unreadable",
+      "One of the owner's rules cannot be read, so nothing is served. The owner should run `birdgate hide --list`.",
+      { cause },
+    );
+  }
+}
+
+function hasCirclePosts(owner: Scope): boolean {
+  const sql = "SELECT 1 FROM own_circle_posts";
+  return prepare(owner, sql).get() !== undefined;
+}
+
+/** Changes whenever the set could. Undefined on a writer, whose own commits SQLite does not count. */
+function cacheKey({ store, account }: Scope, hiding: Hiding): string | undefined {
+  if (!connectionOf(store).readonly) return undefined;
+  const version = prepareShared(store, "PRAGMA data_version").pluck().get();
+  const minute =
+    hiding.queries.some((query) => MOVING_DATE.test(query)) && Math.floor(Date.now() / 60_000);
+  return JSON.stringify([account.id, String(version), minute, hiding]);
+}
+
+/** The keys are kept beside the sets, so that a rollback cannot leave a key without its posts. */
+function findSlot({ store }: Scope, key: string | undefined): bigint | undefined {
+  const hasSlots = prepareShared(
+    store,
+    "SELECT 1 FROM temp.sqlite_schema WHERE name = 'hidden_keys'",
+  ).get();
+  if (!hasSlots || key === undefined) return undefined;
+  return prepareShared<bigint>(store, "SELECT slot FROM temp.hidden_keys WHERE key = ?")
+    .pluck()
+    .get(key);
+}
+
+function fillSlot(owner: Scope, hiding: Hiding, key: string | undefined): number {
+  const connection = connectionOf(owner.store);
+  const slot = ((lastSlotUsed.get(connection) ?? -1) + 1) % SLOTS;
+  lastSlotUsed.set(connection, slot);
+  const table = `temp.hidden_${slot}`;
+  connection.exec(`
+    CREATE TABLE IF NOT EXISTS temp.hidden_keys (slot INTEGER PRIMARY KEY, key TEXT);
+    CREATE TABLE IF NOT EXISTS ${table} (id INTEGER PRIMARY KEY);
+    DELETE FROM temp.hidden_keys WHERE slot = ${slot};
+    DELETE FROM ${table}`);
+  for (const [sql, parameters] of hidingQueries(owner, hiding)) {
+    prepare(
+      owner,
+      `INSERT OR IGNORE INTO ${table} SELECT id FROM (${sql}) WHERE id IS NOT NULL`,
+    ).run(parameters);
+  }
+  // Last, so that a set that failed halfway is never found.
+  connection.prepare("INSERT INTO temp.hidden_keys VALUES (?, ?)").run(slot, key ?? null);
+  return slot;
+}
