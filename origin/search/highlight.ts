@@ -36,17 +36,20 @@ export function matchRanges(text: string, query: string): Range[] {
   return merged(ranges);
 }
 
-/** A character with the marks, modifiers and jamo that fold along with it. */
-const CLUSTER = /.(?:\p{M}|\p{Emoji_Modifier}|\u200d|[\u1161-\u11c2\uff9e\uff9f])*/gsu;
+const JOINING = /\p{M}|\p{Emoji_Modifier}|\u200d|[\u1161-\u11c2\uff9e\uff9f]/u.source;
+/** A run of plain ASCII, which folds letter for letter, or a character with what folds along with it. */
+const PIECE = new RegExp(`([ -~]+)(?!${JOINING})|.(?:${JOINING})*`, "gsu");
 
 /** The folded text, and for each of its code units the part of the original that it came from. */
 function foldTracked(text: string): { folded: string; origins: Range[] } {
   let folded = "";
   const origins: Range[] = [];
-  for (const { 0: cluster, index } of text.matchAll(CLUSTER)) {
-    folded += fold(cluster);
-    while (origins.length < folded.length) {
-      origins.push({ start: index, end: index + cluster.length });
+  for (const { 0: piece, 1: ascii, index } of text.matchAll(PIECE)) {
+    folded += fold(piece);
+    for (let at = index; origins.length < folded.length; at++) {
+      origins.push(
+        ascii ? { start: at, end: at + 1 } : { start: index, end: index + piece.length },
+      );
     }
   }
   return { folded, origins };

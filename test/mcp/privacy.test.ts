@@ -42,6 +42,14 @@ const fingerprint = () => ({
 const untouched = fingerprint();
 const origin = await startMcp(home);
 
+/** What a search and a count say about a word, without the word itself, which their notes repeat. */
+async function answerTo(query, resource) {
+  const calls = ["search_tweets", "count_tweets"].map((name) =>
+    origin.call(name, { query, resource }),
+  );
+  return JSON.stringify(await Promise.all(calls)).replaceAll(query, "WORD");
+}
+
 describe("account scope", () => {
   test("a search sees one account's posts, and its marks alone", async () => {
     const page = await origin.search({ query: "shared", resource: "all" });
@@ -62,9 +70,7 @@ describe("account scope", () => {
   test("another account's post looks the same as one that does not exist", async () => {
     const ask = (tweetId) => origin.toolError("get_tweet_thread", { tweetId });
     expect(await ask("2")).toBe(await ask("999"));
-    expect(await origin.search({ query: "elsewhere" })).toEqual(
-      await origin.search({ query: "dodo" }),
-    );
+    expect(await answerTo("elsewhere")).toBe(await answerTo("dodo"));
   });
 
   test.each(["account", "accountId"])("a client cannot choose one with %s", async (name) => {
@@ -83,8 +89,7 @@ describe("account scope", () => {
 
 test("a word that is only in DMs looks the same as one that is nowhere", async () => {
   for (const resource of ["home", "mentions", "authored", "all"]) {
-    const search = (query) => origin.search({ query, resource });
-    expect(await search("whisper")).toEqual(await search("dodo"));
+    expect(await answerTo("whisper", resource)).toBe(await answerTo("dodo", resource));
   }
   expect(await origin.toolError("get_tweet_thread", { tweetId: "9" })).toMatch(/does not hold/);
 });

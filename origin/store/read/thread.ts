@@ -8,11 +8,8 @@ import { inScope, type Scope } from "./scope.ts";
 
 interface Link {
   id: bigint;
-  reply_to_id: bigint | null;
   is_visible: bigint;
 }
-
-const LINK = `SELECT t.id, t.reply_to_id, ${isCurrent("t")} AS is_visible FROM own_tweets t`;
 
 /**
  * Reads a post with its ancestors and descendants. The walk passes through the account's own
@@ -21,18 +18,9 @@ const LINK = `SELECT t.id, t.reply_to_id, ${isCurrent("t")} AS is_visible FROM o
 export function readThread(scope: Scope, { idOrUrl, fromId, limit }: ThreadRequest): Thread {
   const findLink = prepare<Link>(
     scope,
-    `${LINK} WHERE t.id = coalesce((SELECT superseded_by FROM own_tweets WHERE id = :id), :id)
-       AND ${inScope(scope, "t")}`,
+    `SELECT t.id, ${isCurrent("t")} AS is_visible FROM own_tweets t
+     WHERE t.id = ${lastVersionOf(":id")} AND ${inScope(scope, "t")}`,
   );
-  const findReplies = prepare<Link>(
-    scope,
-    `${LINK} INDEXED BY own_tweets_by_parent
-     WHERE t.reply_to_id IN (SELECT :id UNION SELECT id FROM own_tweets WHERE superseded_by = :id)
-       AND t.superseded_by IS NULL AND ${inScope(scope, "t")}`,
-  );
-  const parentOf = (post: Link): Link[] => findLink.all({ id: post.reply_to_id });
-  const repliesTo = ({ id }: Link): Link[] => findReplies.all({ id });
-
   const find = (address: string): Link | undefined =>
     findLink.get({ id: parseId(idInStatusUrl(address.trim()) ?? address.trim()) ?? null });
 
@@ -44,9 +32,10 @@ export function readThread(scope: Scope, { idOrUrl, fromId, limit }: ThreadReque
     );
   }
 
-  const seen = new Set([anchor.id]);
-  const above = walk(anchor, parentOf, seen).reverse();
-  const below = walk(anchor, repliesTo, seen).sort((a, b) => Number(a - b));
+  const above = ancestorsOf(scope, anchor.id).reverse();
+  // In a cycle, which only damaged data has, a post is both above and below.
+  const seen = new Set(above);
+  const below = descendantsOf(scope, anchor.id).filter((id) => !seen.has(id));
   const ids = [...above, anchor.id, ...below];
   const start =
     fromId === undefined
@@ -82,17 +71,33 @@ function positionOf(post: Link | undefined, ids: bigint[]): number {
   );
 }
 
-/** Every visible post that `next` leads to, nearest first. `seen` ends any cycle. */
-function walk(start: Link, next: (from: Link) => Link[], seen: Set<bigint>): bigint[] {
-  const found: bigint[] = [];
-  const queue = [start];
-  for (const from of queue) {
-    for (const post of next(from)) {
-      if (seen.has(post.id)) continue;
-      seen.add(post.id);
-      queue.push(post);
-      if (post.is_visible) found.push(post.id);
-    }
-  }
-  return found;
+/** SQL: the id of a post's last version. */
+function lastVersionOf(id: string): string {
+  return `coalesce((SELECT superseded_by FROM own_tweets WHERE id = ${id}), ${id})`;
+}
+
+/** Nearest first, which is the order in which SQLite finds them. UNION ends any cycle. */
+function ancestorsOf(scope: Scope, id: bigint): bigint[] {
+  const sql = `WITH RECURSIVE up (id, parent, is_visible) AS (
+      SELECT id, reply_to_id, true FROM own_tweets WHERE id = :id
+      UNION
+      SELECT t.id, t.reply_to_id, ${isCurrent("t")}
+      FROM up CROSS JOIN own_tweets t ON t.id = ${lastVersionOf("up.parent")}
+      WHERE ${inScope(scope, "t")})
+    SELECT id FROM up WHERE is_visible AND id <> :id`;
+  return prepare<bigint>(scope, sql).pluck().all({ id });
+}
+
+/** Oldest first. A reply may answer any version of an edited post, so the walk takes those in too. */
+function descendantsOf(scope: Scope, id: bigint): bigint[] {
+  const sql = `WITH RECURSIVE down (id, is_visible) AS (
+      SELECT :id, false
+      UNION
+      SELECT t.id, false FROM down CROSS JOIN own_tweets t ON t.superseded_by = down.id
+      UNION
+      SELECT t.id, ${isCurrent("t")}
+      FROM down CROSS JOIN own_tweets t INDEXED BY own_tweets_by_parent ON t.reply_to_id = down.id
+      WHERE t.superseded_by IS NULL AND ${inScope(scope, "t")})
+    SELECT id FROM down WHERE is_visible AND id <> :id ORDER BY id`;
+  return prepare<bigint>(scope, sql).pluck().all({ id });
 }
