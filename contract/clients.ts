@@ -8,3 +8,6 @@ export const LOCAL_CLIENT = "local";
 
 /** In the home. `deploy` writes it, and the origin reads the clients' names from it. */
 export const DEPLOYMENT_FILE = "birdgate-deployment.json";
+
+/** Why the owner's rules refused a tool call, as the log and `doctor` name it. */
+export type RulesRefusal = "paused" | "scope_expired" | "rules_unreadable" | "client_unidentified";

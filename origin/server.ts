@@ -40,7 +40,7 @@ export async function startOrigin(options: OriginOptions): Promise<Origin> {
 
   function createHandler(port: number): FetchHandler {
     const routes: Record<Route, RouteHandler> = {
-      mcp: mcp && archive ? createMcpApp(withBoundPort(mcp, port), archive).fetch : disabled,
+      mcp: mcp && archive ? createMcpApp(withBoundPort(mcp, port), archive, home).fetch : disabled,
       web,
       none: notFound,
     };

@@ -1,8 +1,10 @@
 import type { Command } from "commander";
+import { LOCAL_CLIENT } from "../../contract/clients.ts";
 import { MCP_ENV } from "../../contract/mcp.ts";
 import { resolveHome } from "../../origin/home.ts";
 import { requireToolSettings } from "../../origin/mcp/settings.ts";
 import { serveOverStdio } from "../../origin/mcp/stdio.ts";
+import { parseScopeName } from "../../origin/rules/names.ts";
 import { note } from "../output.ts";
 import { stopSignal } from "../signals.ts";
 
@@ -15,7 +17,8 @@ Settings, from the environment:
   ${MCP_ENV.tools}    the tools to offer, with commas between`;
 
 export function define(command: Command): void {
-  command.addHelpText("after", HELP).action(async () => {
+  command.option("--client <name>", "whose scope applies", parseScopeName, LOCAL_CLIENT);
+  command.addHelpText("after", HELP).action(async ({ client }: { client: string }) => {
     if (process.stdin.isTTY) {
       note(
         "Waiting for an MCP client on stdin; Ctrl-C stops. To set one up, run `birdgate connect CLIENT --local`.",
@@ -23,7 +26,8 @@ export function define(command: Command): void {
     }
     await serveOverStdio({
       // Not `migratedHome`: an agent starts this, and only the owner migrates.
-      dbPath: resolveHome().dbPath,
+      home: resolveHome(),
+      clientName: client,
       settings: requireToolSettings(process.env),
       input: process.stdin,
       output: process.stdout,

@@ -3,6 +3,8 @@ import { errorCode } from "../../contract/errors.ts";
 /** What is known about a request besides its status. Every value is ours, or a verified identity. */
 export interface RequestFacts {
   client?: string;
+  /** The name that the owner knows the client by, as in `birdgate scope NAME`. */
+  caller?: string;
   rpc?: string;
   tool?: string;
   /** The rule that refused the request, or the code of the error that failed it. */

@@ -5,6 +5,7 @@ import { type QueryPool, startQueryPool } from "../queries/pool.ts";
 import type { PostQueries } from "../queries/post-queries.ts";
 import { type Account, findAccount } from "../store/db/accounts.ts";
 import { type Store, withStore } from "../store/db/open.ts";
+import type { Limits } from "../store/read/scope.ts";
 import type { ResultAccount } from "./tools/items.ts";
 
 /** An answer, with the account as it stood in the same transaction. */
@@ -14,20 +15,35 @@ export interface Published<Value> {
 }
 
 /** All that MCP can reach: one account's posts. There is no way here to a DM or to a write. */
-export type Archive = QueryPool<{
+export type Archive = Pick<QueryPool<PublishedQueries>, "run">;
+
+type PublishedQueries = {
   [Name in keyof PostQueries]: (
     input: Parameters<PostQueries[Name]>[1],
   ) => Published<ReturnType<PostQueries[Name]>>;
-}>;
+};
+
+/** It runs no query until it is given a caller's limits. */
+export interface OpenArchive {
+  within(limits: Limits): Archive;
+  close(): Promise<void>;
+}
 
 /** The account is chosen once, so a later import cannot change what is published. */
-export async function openArchive(dbPath: string, selector: string | undefined): Promise<Archive> {
+export async function openArchive(
+  dbPath: string,
+  selector: string | undefined,
+): Promise<OpenArchive> {
   const { id } = await withStore(dbPath, "read", (store) => selectAccount(store, selector));
-  const pool: Archive = await startQueryPool({
+  const pool = await startQueryPool<PublishedQueries>({
     program: new URL(import.meta.resolve("#package/dist/mcp.process.js")),
     args: [dbPath, id],
   });
-  return withMeaning(pool, dbPath);
+  const { run, close } = withMeaning(pool, dbPath);
+  return {
+    within: (limits) => ({ run: (name, input) => run(name, Object.assign({}, input, { limits })) }),
+    close,
+  };
 }
 
 function selectAccount(store: Store, selector: string | undefined): Account {

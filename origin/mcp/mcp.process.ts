@@ -3,12 +3,12 @@ import { BirdgateError, errorCode } from "../../contract/errors.ts";
 import { answerQueries } from "../queries/answer.ts";
 import { POST_QUERIES, withScope } from "../queries/post-queries.ts";
 import { followDatabase } from "../store/db/follow.ts";
-import { read, type Scope } from "../store/read/scope.ts";
+import { type Limits, read, type Scope } from "../store/read/scope.ts";
 
 const NOT_THIS_ACCOUNT =
   "The archive no longer holds the account that this server publishes. Its owner should restore it, or restart the server with another account.";
 
-/** The store's own messages name paths and other accounts, so a client gets these instead. */
+/** The store's own messages name paths, other accounts and hidden words, so a client gets these instead. */
 const REFUSALS: Record<string, string> = {
   database_older:
     "The archive has an older format than this server reads. Its owner should run `birdgate db migrate`.",
@@ -17,6 +17,8 @@ const REFUSALS: Record<string, string> = {
   database_missing: "The archive's database is gone. Its owner should restore it or import again.",
   database_foreign:
     "The archive's file has been replaced by another program's database. Its owner should restore it.",
+  rules_unreadable:
+    "This client is refused, because one of the owner's rules cannot be read. `birdgate scope` tells the owner which.",
   no_account: NOT_THIS_ACCOUNT,
   unknown_account: NOT_THIS_ACCOUNT,
 };
@@ -25,12 +27,14 @@ const [dbPath, accountId] = process.argv.slice(2);
 if (!dbPath || !accountId) throw new Error("Expected a database and an account id.");
 const currentStore = followDatabase(dbPath);
 
-function readPublished(work: (scope: Scope) => unknown): unknown {
+function readPublished(work: (scope: Scope) => unknown, { limits }: { limits?: Limits }): unknown {
+  if (!limits) throw new Error("A query came without its caller's limits.");
+  const publish = (scope: Scope) => ({
+    account: { id: scope.account.id, handle: `@${scope.account.handle}` },
+    value: work(scope),
+  });
   try {
-    return read(currentStore(), accountId, (scope) => ({
-      account: { id: scope.account.id, handle: `@${scope.account.handle}` },
-      value: work(scope),
-    }));
+    return read(currentStore(), accountId, publish, limits);
   } catch (cause) {
     const code = errorCode(cause) ?? "";
     const refusal = REFUSALS[code];

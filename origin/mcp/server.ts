@@ -9,8 +9,10 @@ import {
 import { BirdgateError } from "../../contract/errors.ts";
 import { MAX_PAGE_CHARACTERS, MAX_RESULT_BYTES, type ToolName } from "../../contract/mcp.ts";
 import { VERSION } from "../../contract/version.ts";
+import type { Home } from "../home.ts";
 import { failureFacts, type RequestFacts } from "../http/request-log.ts";
-import type { Archive } from "./archive.ts";
+import { admit, type Caller } from "../rules/admit.ts";
+import type { OpenArchive } from "./archive.ts";
 import type { ToolSettings } from "./settings.ts";
 import { countTweets } from "./tools/count-tweets.ts";
 import type { Answer, McpTool } from "./tools/define.ts";
@@ -31,17 +33,22 @@ const TOOLS: Record<ToolName, McpTool> = {
 const INSTRUCTIONS = `Read-only access to one person's X (Twitter) history, from a database on their machine. Nothing is fetched from X, and direct messages are out of reach. The archive can have gaps, so read a result's notes before you say that something was never posted. ${UNTRUSTED_NOTICE}`;
 
 /** Makes a server for one connection. It notes in `facts` which tool was called, and why it failed. */
-export type ServerFactory = (facts?: RequestFacts) => Server;
+export type ServerFactory = (caller: Caller, facts: RequestFacts) => Server;
 
-export function createServerFactory(archive: Archive, settings: ToolSettings): ServerFactory {
+export function createServerFactory(
+  home: Home,
+  archive: OpenArchive,
+  settings: ToolSettings,
+): ServerFactory {
   const tools = settings.tools.map((name) => TOOLS[name]);
-  const context = { archive, strictLimits: settings.strictLimits };
+  const { strictLimits } = settings;
   const listing = { tools: tools.map((tool) => tool.definition) };
   const known = new Intl.ListFormat("en").format(listing.tools.map((tool) => tool.name));
 
   async function callTool(
     name: string,
     args: Record<string, unknown>,
+    caller: Caller,
     facts: RequestFacts,
   ): Promise<CallToolResult> {
     const tool = tools.find(({ definition }) => definition.name === name);
@@ -50,16 +57,20 @@ export function createServerFactory(archive: Archive, settings: ToolSettings): S
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `This server has only ${known}.`);
     }
     facts.tool = tool.definition.name;
+    let scopeNotes: string[] = [];
     try {
+      const admission = admit(home, caller);
+      scopeNotes = admission.notes;
+      const context = { archive: archive.within(admission.limits), strictLimits, scopeNotes };
       return toResult(tool, await tool.call(args, context));
     } catch (error) {
       Object.assign(facts, failureFacts(error));
-      return toFailure(error);
+      return toFailure(error, scopeNotes);
     }
   }
 
   // The low-level server, since HTTP makes one for each request and this one compiles no schemas.
-  return (facts = {}) => {
+  return (caller, facts) => {
     const server = new Server(
       { name: "birdgate", version: VERSION },
       { capabilities: { tools: { listChanged: false } }, instructions: INSTRUCTIONS },
@@ -68,7 +79,7 @@ export function createServerFactory(archive: Archive, settings: ToolSettings): S
     server.use("tools/call", (request, ctx, next) => next(withoutNulls(request), ctx));
     server.setRequestHandler("tools/list", () => listing);
     server.setRequestHandler("tools/call", ({ params }) =>
-      callTool(params.name, params.arguments ?? {}, facts),
+      callTool(params.name, params.arguments ?? {}, caller, facts),
     );
     return server;
   };
@@ -100,8 +111,10 @@ function toResult(tool: McpTool, { value, postIds }: Answer): CallToolResult {
 }
 
 /** Only our own errors are explained. Any other might quote a path or a statement. */
-function toFailure(error: unknown): CallToolResult {
-  const text =
+function toFailure(error: unknown, scopeNotes: string[]): CallToolResult {
+  const reason =
     error instanceof BirdgateError ? error.message : "The tool failed. The server's log says why.";
+  // A post that is not found may only be out of scope.
+  const text = [reason, ...scopeNotes].join(" ");
   return { isError: true, content: [{ type: "text", text }] };
 }

@@ -4,6 +4,7 @@ import { PassThrough, type Readable, type Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { isJSONRPCRequest, isJSONRPCResultResponse } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import type { Home } from "../home.ts";
 import { failureFacts, type RequestFacts } from "../http/request-log.ts";
 import { openArchive } from "./archive.ts";
 import { createServerFactory } from "./server.ts";
@@ -13,7 +14,9 @@ import type { ToolSettings } from "./settings.ts";
 const FINISH_DEADLINE_MS = 10_000;
 
 export interface StdioOptions {
-  dbPath: string;
+  home: Home;
+  /** Whose scope applies. */
+  clientName: string;
   settings: ToolSettings;
   input: Readable;
   output: Writable;
@@ -27,17 +30,17 @@ export interface StdioOptions {
  * Throws a `BirdgateError` when the database or the account cannot be had.
  */
 export async function serveOverStdio(options: StdioOptions): Promise<void> {
-  const { dbPath, settings, input, output, signal, log } = options;
+  const { home, clientName, settings, input, output, signal, log } = options;
   const stopped = once(signal, "abort");
-  const archive = await openArchive(dbPath, settings.account);
-  const createServer = createServerFactory(archive, settings);
-  const facts: RequestFacts = {};
+  const archive = await openArchive(home.dbPath, settings.account);
+  const createServer = createServerFactory(home, archive, settings);
+  const facts: RequestFacts = { caller: clientName };
   const logFailure = ({ reason, cause }: RequestFacts) =>
     log(JSON.stringify({ time: new Date().toISOString(), reason, cause }));
 
   // The SDK would drop the requests in flight when its input ends, and `echo … | birdgate mcp` with them.
   const transport = new StdioServerTransport(input.pipe(new PassThrough(), { end: false }), output);
-  const connection = serveStdio(() => createServer(facts), {
+  const connection = serveStdio(() => createServer({ name: clientName }, facts), {
     transport,
     onerror: (error) => logFailure(failureFacts(error)),
   });

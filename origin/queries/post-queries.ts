@@ -24,11 +24,11 @@ export type Unscoped<Queries extends ScopedQueries> = {
 /** Gives each query its scope through `read`, which is called anew for every question. */
 export function withScope<Queries extends ScopedQueries>(
   queries: Queries,
-  read: (work: (scope: Scope) => unknown) => unknown,
+  read: (work: (scope: Scope) => unknown, input: never) => unknown,
 ): Unscoped<Queries> {
   const bound = Object.entries(queries).map(([name, query]) => [
     name,
-    (input: never) => read((scope) => query(scope, input)),
+    (input: never) => read((scope) => query(scope, input), input),
   ]);
   return Object.fromEntries(bound);
 }

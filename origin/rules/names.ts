@@ -2,12 +2,10 @@ import { CLIENT_NAME } from "../../contract/clients.ts";
 import { BirdgateError } from "../../contract/errors.ts";
 
 const ADDRESS = /^[^\s@*,A-Z]+@[^\s@*,A-Z]+$/;
-/** A service token that was made by hand has no name here but its Client ID. */
-const CLIENT_ID = /^[0-9a-f]{32}\.access$/;
 
 /** Whether a scope can be kept under this name, exactly as it is written. */
 export function isScopeName(name: string): boolean {
-  return [CLIENT_NAME, ADDRESS, CLIENT_ID].some((form) => form.test(name));
+  return CLIENT_NAME.test(name) || ADDRESS.test(name);
 }
 
 /** Case is ignored, so that `Work` is never a second client without the limits of `work`. */

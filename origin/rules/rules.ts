@@ -43,7 +43,10 @@ export function scopeOf({ scopes }: Rules, clientName: string): ClientScope | un
   return Object.hasOwn(scopes, clientName) ? scopes[clientName] : undefined;
 }
 
-export function hasExpired(scope: ClientScope | undefined, nowMs: number): boolean {
+export function hasExpired(
+  scope: ClientScope | undefined,
+  nowMs: number,
+): scope is ClientScope & { expiresAt: string } {
   return scope?.expiresAt !== undefined && Date.parse(scope.expiresAt) <= nowMs;
 }
 

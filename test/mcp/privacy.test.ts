@@ -143,7 +143,7 @@ describe("the log", () => {
 
     const time = expect.stringMatching(/^\d{4}-.*Z$/);
     const post = { time, method: "POST", route: "mcp", ms: expect.any(Number) };
-    const called = { ...post, status: 200, rpc: "tools/call" };
+    const called = { ...post, caller: "local", status: 200, rpc: "tools/call" };
     expect(origin.logs.slice(before).map((line) => JSON.parse(line))).toEqual([
       { ...called, tool: "search_tweets" },
       { ...called, tool: "get_tweet_thread", reason: "tweet_not_found" },

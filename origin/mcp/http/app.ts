@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { MAX_WAITING_REQUESTS, REQUEST_DEADLINE_MS } from "../../../contract/mcp.ts";
-import type { Archive } from "../archive.ts";
+import type { Home } from "../../home.ts";
+import type { OpenArchive } from "../archive.ts";
 import { createServerFactory } from "../server.ts";
 import type { McpSettings } from "../settings.ts";
 import { authenticate } from "./authenticate.ts";
@@ -8,14 +9,16 @@ import { jsonPostOnly, singleMessage } from "./body.ts";
 import { exactOrigin, exactUrl, loopbackPeer } from "./boundary.ts";
 import type { McpEnv } from "./guard.ts";
 import { concurrencyLimit, deadline, rateLimit } from "./limits.ts";
+import { nameCaller } from "./name-caller.ts";
 import { serveProtocol } from "./protocol.ts";
 
 /** The checks on `/mcp`, in order. The first that fails answers. */
-export function createMcpApp(settings: McpSettings, archive: Archive) {
+export function createMcpApp(settings: McpSettings, archive: OpenArchive, home: Home) {
   return (
     new Hono<McpEnv>()
       .use(deadline(REQUEST_DEADLINE_MS))
       .use(authenticate(settings.token, settings.access))
+      .use(nameCaller(home))
       .use(loopbackPeer())
       .use(exactUrl(settings.publicUrl))
       .use(exactOrigin(settings.publicUrl))
@@ -23,7 +26,7 @@ export function createMcpApp(settings: McpSettings, archive: Archive) {
       .use(rateLimit(settings.rate))
       .use(jsonPostOnly())
       .use(singleMessage())
-      .all("*", serveProtocol(createServerFactory(archive, settings)))
+      .all("*", serveProtocol(createServerFactory(home, archive, settings)))
       // Hono would print the error. The server logs its code alone.
       .onError((error) => {
         throw error;

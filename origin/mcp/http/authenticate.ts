@@ -52,6 +52,7 @@ function bearerAndAccess(token: string, access: AccessSettings): Guard {
       return refuse(c, "access_email", 403, `This address is not in ${MCP_ENV.oauthEmails}.`);
     }
     c.set("caller", identityKey(identity));
+    c.set("identity", identity);
     return next();
   };
 }
@@ -84,7 +85,7 @@ function needsBearer(c: Context<McpEnv>): Response {
   });
 }
 
-function loggedName(identity: AccessIdentity): string {
+export function loggedName(identity: AccessIdentity): string {
   return identity.kind === "user"
     ? identity.email
     : identity.clientId.slice(0, LOGGED_CLIENT_ID_CHARACTERS);

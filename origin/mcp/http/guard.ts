@@ -1,5 +1,6 @@
 import type { HttpBindings } from "@hono/node-server";
 import type { Context, MiddlewareHandler } from "hono";
+import type { AccessIdentity } from "../../../contract/access.ts";
 import {
   ORIGIN_REFUSAL_HEADER,
   type OriginRefusal,
@@ -7,6 +8,7 @@ import {
   refusal,
 } from "../../../contract/mcp.ts";
 import type { RequestFacts } from "../../http/request-log.ts";
+import type { Caller } from "../../rules/admit.ts";
 
 export interface McpEnv {
   Bindings: HttpBindings & { facts: RequestFacts };
@@ -15,6 +17,10 @@ export interface McpEnv {
     expired: Promise<void>;
     /** Whom the limits count against. */
     caller: string;
+    /** Whom Access let in. Unset when the origin checks the bearer alone. */
+    identity?: AccessIdentity;
+    /** Whose scope applies. */
+    client: Caller;
     message: Record<string, unknown>;
   };
 }

@@ -21,7 +21,7 @@ const LOGGED_METHODS = [
 
 export function serveProtocol(createServer: ServerFactory): Handler<McpEnv> {
   return async (c) => {
-    const { message } = c.var;
+    const { client, message } = c.var;
     const { facts } = c.env;
     facts.rpc = LOGGED_METHODS.find((method) => method === message.method) ?? "other";
 
@@ -30,11 +30,11 @@ export function serveProtocol(createServer: ServerFactory): Handler<McpEnv> {
     // The SDK's own handler would answer the revisions before 2026-07-28 with an event stream.
     if (await isLegacyRequest(request, message)) {
       const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
-      await createServer(facts).connect(transport);
+      await createServer(client, facts).connect(transport);
       return transport.handleRequest(request, options);
     }
     if (message.method === "subscriptions/listen") return noSubscriptions(message.id);
-    return createMcpHandler(() => createServer(facts), { legacy: "reject" }).fetch(
+    return createMcpHandler(() => createServer(client, facts), { legacy: "reject" }).fetch(
       request,
       options,
     );

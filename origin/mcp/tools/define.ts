@@ -7,6 +7,8 @@ import { readArguments } from "./arguments.ts";
 export interface ToolContext {
   archive: Archive;
   strictLimits: boolean;
+  /** What the caller is told of its own scope, in every result. */
+  scopeNotes: string[];
 }
 
 export interface Answer<Value = Record<string, unknown>> {
@@ -29,7 +31,7 @@ interface ToolSource<Input extends z.ZodObject, Output extends z.ZodObject> {
   output: Output;
   /** The text of the result is its JSON alone, with no notice on a line before it. */
   isTextOnlyJson?: boolean;
-  /** `argumentNotes` name the arguments that were ignored, and belong in the result. */
+  /** `argumentNotes` give the scope and the arguments that were ignored, and belong in the result. */
   run(
     args: z.output<Input>,
     context: ToolContext,
@@ -57,7 +59,7 @@ export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject
     isTextOnlyJson,
     async call(sent, context) {
       const { args, notes } = readArguments(definition, input, sent);
-      return run(args, context, notes);
+      return run(args, context, [...context.scopeNotes, ...notes]);
     },
   };
 }

@@ -1,0 +1,18 @@
+/** A scope in words, for its client and for the owner. */
+import type { ClientScope } from "./rules.ts";
+
+/** The collections and the period. Undefined when neither is limited. */
+export function describeReach({ only, since, until }: ClientScope): string | undefined {
+  if (!only && !since && !until) return undefined;
+  const posts = only ? `posts in ${new Intl.ListFormat("en").format(only)}` : "posts";
+  const period = [since && `from ${toMinute(since)} on`, until && `before ${toMinute(until)}`]
+    .filter(Boolean)
+    .join(" and ");
+  return period ? `${posts} dated ${period}` : posts;
+}
+
+/** In UTC, and the day alone at midnight. */
+export function toMinute(instant: string): string {
+  const [day = "", time = ""] = new Date(instant).toISOString().split("T");
+  return time.startsWith("00:00") ? day : `${day} ${time.slice(0, 5)} UTC`;
+}
