@@ -4,9 +4,9 @@ import type { Export, ListedFile } from "./exports.ts";
 import { notAnExport } from "./files/errors.ts";
 import { type DataFile, partBefore } from "./files/layout.ts";
 import { readList } from "./files/read.ts";
+import { RECORD_HANDLERS, type Reading } from "./record-handlers.ts";
 import type { Findings } from "./report.ts";
 import { SLICE_OF_KIND, type Slice } from "./selection.ts";
-import { type Reading, TAKERS } from "./takers.ts";
 
 /** The files that the selection needs, in the order of reading. */
 export function filesToRead({ files, listed }: Export, selected: ReadonlySet<Slice>): DataFile[] {
@@ -16,7 +16,7 @@ export function filesToRead({ files, listed }: Export, selected: ReadonlySet<Sli
       // A blank file has lost nothing if the manifest counted nothing in it.
       !(file.bytes === 0 && listed.get(file.name)?.count === 0),
   );
-  return [...TAKERS.keys()].flatMap((kind) => needed.filter((file) => file.kind === kind));
+  return [...RECORD_HANDLERS.keys()].flatMap((kind) => needed.filter((file) => file.kind === kind));
 }
 
 export async function readExport(
@@ -60,13 +60,13 @@ export function missingFiles({ files, listed }: Export, selected: ReadonlySet<Sl
 /** Gives how many records the file has. */
 async function readFile(reading: Reading, onBytes: (bytes: number) => void): Promise<number> {
   const { file, intake, selected } = reading;
-  const take = TAKERS.get(file.kind);
+  const handle = RECORD_HANDLERS.get(file.kind);
   let count = 0;
   let isAnyTaken = false;
   for await (const batch of readList(file, onBytes)) {
     for (const { value, position } of batch) {
       count = position;
-      if (take?.(fieldsOf(value), reading)) isAnyTaken = true;
+      if (handle?.(fieldsOf(value), reading)) isAnyTaken = true;
       else if (isSelected(file, selected)) {
         intake.findings.skip("malformed", file.label, { first: `record ${position}` });
       }

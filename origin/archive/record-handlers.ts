@@ -23,29 +23,29 @@ export interface Reading {
 }
 
 /** Gives false for a record that it cannot read. */
-type Taker = (record: Fields, reading: Reading) => boolean;
+type RecordHandler = (record: Fields, reading: Reading) => boolean;
 
 /** In the order of reading: a long post must come before its tweet. */
-export const TAKERS = new Map<FileKind, Taker>([
-  ["longPosts", takeLongPost],
-  ["tweets", takeTweet],
-  ["deletedTweets", takeTweet],
-  ["deletedHeaders", takeDeletedHeader],
-  ["likes", takeLike],
-  ["bookmarks", takeLike],
-  ["messages", takeConversation],
-  ["capture", takeCapturedRow],
+export const RECORD_HANDLERS = new Map<FileKind, RecordHandler>([
+  ["longPosts", handleLongPost],
+  ["tweets", handleTweet],
+  ["deletedTweets", handleTweet],
+  ["deletedHeaders", handleDeletedHeader],
+  ["likes", handleLike],
+  ["bookmarks", handleLike],
+  ["messages", handleConversation],
+  ["capture", handleCapturedRow],
   ["encryptedChats", (_, { intake, file }) => skip(intake, "encrypted_chat", file)],
   ["articles", (_, { intake, file }) => skip(intake, "article", file)],
 ]);
 
-function takeLongPost(record: Fields, { intake }: Reading): boolean {
+function handleLongPost(record: Fields, { intake }: Reading): boolean {
   const post = readLongPost(fieldsOf(record.noteTweet ?? Object.values(record)[0]));
   if (post) intake.longPost(post);
   return post !== undefined;
 }
 
-function takeTweet(record: Fields, reading: Reading): boolean {
+function handleTweet(record: Fields, reading: Reading): boolean {
   const { intake, to, file, owner, observedAt, selected } = reading;
   // The wrapper came in 2020.
   const raw = fieldsOf(record.tweet ?? record);
@@ -59,7 +59,7 @@ function takeTweet(record: Fields, reading: Reading): boolean {
 }
 
 /** It has no text, but hides the post wherever an older export or a sync brought it. */
-function takeDeletedHeader(record: Fields, { intake, to, observedAt }: Reading): boolean {
+function handleDeletedHeader(record: Fields, { intake, to, observedAt }: Reading): boolean {
   const id = idOf(fieldsOf(record.tweet).tweet_id);
   if (!id) return false;
   const tweet: TweetRecord = { id, text: "", fidelity: "none", deleted: true, observedAt };
@@ -67,7 +67,7 @@ function takeDeletedHeader(record: Fields, { intake, to, observedAt }: Reading):
   return true;
 }
 
-function takeLike(record: Fields, { intake, to, file, observedAt }: Reading): boolean {
+function handleLike(record: Fields, { intake, to, file, observedAt }: Reading): boolean {
   const tweet = readLike(fieldsOf(record.like ?? record.bookmark ?? record), observedAt);
   if (!tweet) return false;
   if (tweet.fidelity === "none") intake.findings.countTextless();
@@ -75,7 +75,7 @@ function takeLike(record: Fields, { intake, to, file, observedAt }: Reading): bo
   return true;
 }
 
-function takeConversation(record: Fields, { intake, to, file, observedAt }: Reading): boolean {
+function handleConversation(record: Fields, { intake, to, file, observedAt }: Reading): boolean {
   const part = readConversation(fieldsOf(record.dmConversation), observedAt);
   if (!part) return false;
   const { id, isGroup, participantIds, namings, messages, malformedMessages, unreadEvents } = part;
@@ -95,7 +95,7 @@ function takeConversation(record: Fields, { intake, to, file, observedAt }: Read
   return true;
 }
 
-function takeCapturedRow(row: Fields, reading: Reading): boolean {
+function handleCapturedRow(row: Fields, reading: Reading): boolean {
   const { intake, to, file, observedAt, selected } = reading;
   const sighting = readCapturedRow(row, observedAt);
   if (!sighting) return false;
