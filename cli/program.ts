@@ -21,6 +21,10 @@ const COMMANDS = {
     serve: "Serve the web page, the API and MCP on this machine",
     mcp: "Serve MCP over stdio, to a client that starts this command",
   },
+  "Deciding what agents may read:": {
+    hide: "Hide posts from every agent",
+    unhide: "Remove a rule that hides posts",
+  },
   "Reaching it from anywhere:": {
     demo: "Run the whole path on this machine, with no Cloudflare account",
     deploy: "Set up Access, the tunnel and the Worker on Cloudflare",

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { type SearchRequest, SORTS } from "../../contract/tweets.ts";
 import { meaningOnce } from "../../origin/embed/describe.ts";
 import { resolveHome } from "../../origin/home.ts";
+import { markHidden, readHiding } from "../../origin/rules/marks.ts";
 import {
   type ConversationMatches,
   type DmSearchRequest,
@@ -30,8 +31,9 @@ export function define(search: Command): void {
       const query = queryOf(tweets, words);
       const about = request.about?.trim() || undefined;
       const meaning = about === undefined ? undefined : await meaningOnce(resolveHome(), about);
+      const hiding = await readHiding(resolveHome());
       const page = await readAccount(account, (scope) =>
-        searchPosts(scope, { ...request, query, about, meaning }),
+        markHidden(scope, hiding, searchPosts(scope, { ...request, query, about, meaning })),
       );
       respond(tweets, page.items, (items) =>
         items.length > 0 ? items.map((item) => renderTweet(item, query)).join("\n\n") : "No posts.",

@@ -7,8 +7,10 @@ import { VERSION } from "../../contract/version.ts";
 import { withMeaning } from "../embed/describe.ts";
 import type { Home } from "../home.ts";
 import { type QueryPool, startQueryPool } from "../queries/pool.ts";
+import { readHiding } from "../rules/marks.ts";
 import { runCli } from "../run-cli.ts";
 import { NO_STATS } from "../store/read/owner/stats.ts";
+import type { Hiding } from "../store/read/scope.ts";
 import { transportStatus } from "../sync/status.ts";
 import { NO_ITEMS, NO_POSTS, orWithoutAccount } from "./no-account.ts";
 import type { ApiQueries } from "./queries.ts";
@@ -22,6 +24,8 @@ const COMMAND_DEADLINE_MS = 120_000;
 export interface OriginBackend extends ApiBackend {
   query: QueryPool<ApiQueries>["run"];
   hasModel: boolean;
+  /** What the owner has hidden from every agent. */
+  hiding(): Promise<Hiding>;
   report(period: DigestPeriod, useModel: boolean): Promise<Digest>;
   close(): Promise<void>;
 }
@@ -76,6 +80,7 @@ export function createBackend(home: Home, env: NodeJS.ProcessEnv): OriginBackend
     query,
     report,
     hasModel: Boolean(env.OPENAI_API_KEY?.trim()),
+    hiding: () => readHiding(home),
     isAvailable: async () => existsSync(home.dbPath),
     async searchTweets({ limit, ...filters }) {
       const page = query("search", { ...filters, limit: clampLimit(limit) });

@@ -29,8 +29,9 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
     }),
   ),
 
-  dataRoute("GET", "posts", (backend, { query }) => {
+  dataRoute("GET", "posts", async (backend, { query }) => {
     const page = backend.query("posts", {
+      hiding: await backend.hiding(),
       query: optionalText(query, "q"),
       about: optionalText(query, "about"),
       resource: choose("resource", RESOURCES, query.get("resource"), "home"),
@@ -50,7 +51,11 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
     const id = optionalText(query, "id");
     if (!id) throw new BirdgateError(INVALID_PARAMETER, "id must be a post's id or address.");
     const thread = await orWithoutAccount(
-      backend.query("thread", { idOrUrl: id, limit: MAX_THREAD_POSTS }),
+      backend.query("thread", {
+        idOrUrl: id,
+        limit: MAX_THREAD_POSTS,
+        hiding: await backend.hiding(),
+      }),
       null,
     );
     if (!thread) throw new BirdgateError("tweet_not_found", "The archive holds no posts yet.");

@@ -1,16 +1,21 @@
 /** What the owner's page and API can ask: the queries about posts, and those for the owner alone. */
+
 import type { PostsPage } from "../../contract/api/browse.ts";
-import type { SearchRequest } from "../../contract/tweets.ts";
+import type { SearchRequest, ThreadRequest } from "../../contract/tweets.ts";
 import { POST_QUERIES, type ScopedQueries, type Unscoped } from "../queries/post-queries.ts";
+import { markHidden } from "../rules/marks.ts";
 import { matchRanges } from "../search/highlight.ts";
 import { readActivity, readStats } from "../store/read/owner/stats.ts";
-import type { Scope } from "../store/read/scope.ts";
+import type { Hiding, Scope } from "../store/read/scope.ts";
 import { searchPosts } from "../store/read/search.ts";
+import { readThread } from "../store/read/thread.ts";
 import { readInbox } from "../triage/inbox.ts";
 
 export const API_QUERIES = {
   ...POST_QUERIES,
   posts: searchWithMatches,
+  thread: (scope: Scope, request: ThreadRequest & { hiding: Hiding }) =>
+    markHidden(scope, request.hiding, readThread(scope, request)),
   stats: readStats,
   activity: readActivity,
   inbox: readInbox,
@@ -23,9 +28,12 @@ export const API_QUERIES = {
 
 export type ApiQueries = Unscoped<typeof API_QUERIES>;
 
-function searchWithMatches(scope: Scope, request: SearchRequest): PostsPage {
+function searchWithMatches(
+  scope: Scope,
+  { hiding, ...request }: SearchRequest & { hiding: Hiding },
+): PostsPage {
   const { query } = request;
-  const page = searchPosts(scope, request);
+  const page = markHidden(scope, hiding, searchPosts(scope, request));
   const items = page.items.map((tweet) => ({
     ...tweet,
     matches: query === undefined ? [] : matchRanges(tweet.text, query),

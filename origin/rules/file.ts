@@ -1,4 +1,5 @@
 /** The rules live beside the database, so that no restore undoes them and no import delays them. */
+
 import { lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -7,6 +8,7 @@ import { isFields, parseJson } from "../../contract/json.ts";
 import { type Lock, tryLock } from "../../system/lock.ts";
 import { writePrivateFile } from "../../system/private-file.ts";
 import type { Home } from "../home.ts";
+import { rulesPath } from "./path.ts";
 import { type Rules, rulesSchema } from "./rules.ts";
 
 const VERSION = 1;
@@ -22,10 +24,6 @@ export class RulesUnreadable extends BirdgateError {
     super("rules_unreadable", message, options);
     this.problem = problem;
   }
-}
-
-export function rulesPath({ rootDir }: Home): string {
-  return join(rootDir, "birdgate-rules.json");
 }
 
 /** The defaults when there is no file. Throws `RulesUnreadable` rather than guess at a bad one. */

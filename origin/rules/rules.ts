@@ -1,7 +1,7 @@
 /** What the owner has decided that agents may read, and the limits that follow for one client. */
 import { z } from "zod";
 import { COLLECTIONS } from "../records/records.ts";
-import type { Limits } from "../store/read/scope.ts";
+import type { Hiding, Limits } from "../store/read/scope.ts";
 import { isScopeName } from "./names.ts";
 
 const query = z.string().trim().min(1);
@@ -57,11 +57,16 @@ export function limitsFor(rules: Rules, clientName: string): Limits {
     collections: only,
     sinceMs: since === undefined ? undefined : Date.parse(since),
     untilMs: until === undefined ? undefined : Date.parse(until),
-    hide: {
-      queries: [...rules.hide.flatMap((rule) => ("query" in rule ? rule.query : [])), ...hide],
-      postIds: rules.hide.flatMap((rule) => ("postId" in rule ? rule.postId : [])),
-      circle: !rules.showCircle,
-    },
+    hide: hidingOf(rules, hide),
   };
   return limits;
+}
+
+/** What is hidden from every agent, and with `ownQueries` from one of them. */
+export function hidingOf({ hide, showCircle }: Rules, ownQueries: string[] = []): Hiding {
+  return {
+    queries: [...hide.flatMap((rule) => ("query" in rule ? rule.query : [])), ...ownQueries],
+    postIds: hide.flatMap((rule) => ("postId" in rule ? rule.postId : [])),
+    circle: !showCircle,
+  };
 }

@@ -7,6 +7,7 @@ import { prepare } from "../db/connection.ts";
 import { listIn } from "../db/rows.ts";
 import { heldIn, tweetsOf, VIEWS, type View } from "../db/views.ts";
 import { toIsoTime } from "./lookup.ts";
+import { oncePerScope } from "./once-per-scope.ts";
 import { allowed, isLimited, type Scope, visible } from "./scope.ts";
 import { sizeOf } from "./selection.ts";
 
@@ -53,29 +54,31 @@ export function readCoverage(scope: Scope): Coverage {
   };
 }
 
-function describeCollection(scope: Scope, name: Collection): Coverage["collections"][string] {
-  const view = VIEW_OF[name];
-  const isVisible = visible(scope, "t", [name]);
-  const posts = `${tweetsOf(view, "t")} WHERE ${heldIn("t", VIEWS[view])} AND ${isVisible}`;
-  const ask = (sql: string): bigint | null =>
-    prepare<bigint | null>(scope, sql).pluck().get() ?? null;
+const describeCollection = oncePerScope(
+  (scope, name: Collection): Coverage["collections"][string] => {
+    const view = VIEW_OF[name];
+    const isVisible = visible(scope, "t", [name]);
+    const posts = `${tweetsOf(view, "t")} WHERE ${heldIn("t", VIEWS[view])} AND ${isVisible}`;
+    const ask = (sql: string): bigint | null =>
+      prepare<bigint | null>(scope, sql).pluck().get() ?? null;
 
-  const held = sizeOf(scope, name);
-  const count = Number(held && isLimited(scope) ? ask(`SELECT count(*) FROM ${posts}`) : held);
-  if (count === 0) return { count };
+    const held = sizeOf(scope, name);
+    const count = Number(held && isLimited(scope) ? ask(`SELECT count(*) FROM ${posts}`) : held);
+    if (count === 0) return { count };
 
-  const end = (extreme: "min" | "max", direction: "ASC" | "DESC"): string | undefined =>
-    toIsoTime(
-      ask(`SELECT ${extreme}(created_at) FROM (
+    const end = (extreme: "min" | "max", direction: "ASC" | "DESC"): string | undefined =>
+      toIsoTime(
+        ask(`SELECT ${extreme}(created_at) FROM (
         SELECT * FROM (SELECT created_at FROM ${posts} AND created_at IS NOT NULL
                        ORDER BY id ${direction} LIMIT ${POSTS_OUT_OF_ORDER})
         UNION ALL
         SELECT * FROM (SELECT created_at FROM own_tweets t INDEXED BY own_tweets_off_the_clock
                        WHERE abs(created_at - (id >> 22) - ${SNOWFLAKE_EPOCH_MS}) > ${CLOCK_SLACK_MS}
                          AND ${isVisible} ORDER BY created_at ${direction} LIMIT 1))`),
-    ) ?? undefined;
-  return { count, first: end("min", "ASC"), last: end("max", "DESC") };
-}
+      ) ?? undefined;
+    return { count, first: end("min", "ASC"), last: end("max", "DESC") };
+  },
+);
 
 function latest(times: (bigint | null)[]): string | null {
   return toIsoTime(times.reduce((a, b) => (a === null || (b !== null && b > a) ? b : a), null));

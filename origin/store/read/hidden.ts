@@ -7,8 +7,6 @@ import { type Selection, selectPosts } from "./selection.ts";
 
 /** How many readers' sets one connection keeps. */
 const SLOTS = 8;
-/** A rule with such a date hides other posts as time passes. */
-const MOVING_DATE = /\b(?:since|until|on):\W?(?:now|today|yesterday|\d+[hdw])\b/i;
 
 const EDITED_OR_NAMED = `SELECT CAST(value AS INTEGER) AS id FROM json_each(:postIds)
   UNION SELECT superseded_by FROM own_tweets
@@ -18,13 +16,16 @@ const lastSlotUsed = new WeakMap<Connection, number>();
 
 /**
  * The table of the ids that are hidden, or undefined if none is. `owner` must have no limits, so that
- * a rule means the same for every reader.
+ * a rule means the same for every reader. A table that was made under the same `key` is used again.
  */
-export function hiddenTable(owner: Scope, hiding: Hiding): string | undefined {
+export function hiddenTable(
+  owner: Scope,
+  hiding: Hiding,
+  key: string | undefined,
+): string | undefined {
   const hasRules = hiding.queries.length + hiding.postIds.length > 0;
   if (!hasRules && !(hiding.circle && hasCirclePosts(owner))) return undefined;
 
-  const key = cacheKey(owner, hiding);
   const slot =
     findSlot(owner, key) ?? allowingSideFiles(owner.store, () => fillSlot(owner, hiding, key));
   const table = `temp.hidden_${slot}`;
@@ -81,15 +82,6 @@ function selectRule(owner: Scope, query: string): Selection {
 function hasCirclePosts(owner: Scope): boolean {
   const sql = "SELECT 1 FROM own_circle_posts";
   return prepare(owner, sql).get() !== undefined;
-}
-
-/** Changes whenever the set could. Undefined on a writer, whose own commits SQLite does not count. */
-function cacheKey({ store, account }: Scope, hiding: Hiding): string | undefined {
-  if (!connectionOf(store).readonly) return undefined;
-  const version = prepareShared(store, "PRAGMA data_version").pluck().get();
-  const minute =
-    hiding.queries.some((query) => MOVING_DATE.test(query)) && Math.floor(Date.now() / 60_000);
-  return JSON.stringify([account.id, String(version), minute, hiding]);
 }
 
 /** The keys are kept beside the sets, so that a rollback cannot leave a key without its posts. */

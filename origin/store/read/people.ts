@@ -2,12 +2,14 @@
  * People are ids, and a handle is only what one was called at some time. Profiles are gathered from
  * every post, so a reader with limits is told only what the posts that it can see say.
  */
+
 import type { Statement } from "better-sqlite3";
 import type { Author } from "../../../contract/tweets.ts";
 import { literal } from "../../search/compile.ts";
 import { facet } from "../../search/facets.ts";
 import { prepare } from "../db/connection.ts";
 import { listIn, type NamedPerson, type ProfileRow, type TweetRow } from "../db/rows.ts";
+import { oncePerScope } from "./once-per-scope.ts";
 import { isLimited, type Scope, visible } from "./scope.ts";
 
 /** How many of a person's newest posts are tried for a display name. */
@@ -22,19 +24,6 @@ interface HandleRow {
   handle: string;
   user_id: bigint;
   in_profile: bigint;
-}
-
-/** A scope is one state of the database, so what was looked up in it stays true. */
-function oncePerScope<Key, Value>(
-  find: (scope: Scope, key: Key) => Value,
-): (scope: Scope, key: Key) => Value {
-  const byScope = new WeakMap<Scope, Map<Key, Value>>();
-  return (scope, key) => {
-    const found = byScope.get(scope) ?? new Map<Key, Value>();
-    const value = found.get(key) ?? find(scope, key);
-    byScope.set(scope, found.set(key, value));
-    return value;
-  };
 }
 
 /** The person under their latest names. Each is null if the reader cannot know it. */

@@ -1,11 +1,9 @@
-/** Where every read begins: whose posts, and which of them the reader may see. */
+/** Whose posts, and which of them the reader may see. */
 
 import { COLLECTIONS, type Collection } from "../../records/records.ts";
-import { type Account, findAccount } from "../db/accounts.ts";
+import type { Account } from "../db/accounts.ts";
 import type { Store } from "../db/connection.ts";
-import { inSnapshot } from "../db/snapshot.ts";
 import { heldIn, isCurrent } from "../db/views.ts";
-import { hiddenTable } from "./hidden.ts";
 
 /** What a reader is kept to. Whatever is left out is not limited. */
 export interface Limits {
@@ -25,7 +23,7 @@ export interface Hiding {
   circle: boolean;
 }
 
-/** One account in one state of the database. It is of no use once `read` has returned. */
+/** One account in one state of the database. It can be used only inside `read`. */
 export interface Scope {
   readonly store: Store;
   readonly account: Account;
@@ -34,21 +32,7 @@ export interface Scope {
   readonly hidden?: string;
 }
 
-/**
- * Runs `work` on the account that an id or a handle names, or else the default one. The format and
- * the account are looked up in the same transaction that `work` reads in.
- */
-export function read<T>(
-  store: Store,
-  selector: string | undefined,
-  work: (scope: Scope) => T,
-  { hide, ...limits }: Limits = {},
-): T {
-  return inSnapshot(store, () => {
-    const owner: Scope = { store, account: findAccount(store, selector), limits: {} };
-    return work({ ...owner, limits, hidden: hide && hiddenTable(owner, hide) });
-  });
-}
+export { read } from "./read.ts";
 
 /** Whether the account may hold posts that this reader cannot see. */
 export function isLimited({ limits, hidden }: Scope): boolean {

@@ -1,4 +1,5 @@
 /** Counts a selection exactly, as a whole or in groups. */
+
 import {
   type CountRequest,
   type CountResult,
@@ -11,6 +12,7 @@ import { advise } from "../advice/advise.ts";
 import { readCoverage } from "../coverage.ts";
 import { allowed, type Scope } from "../scope.ts";
 import { countAll, type Selection, selectPosts } from "../selection.ts";
+import { describeLimits } from "../unknowns.ts";
 import { tallyByLabel } from "./by-label.ts";
 import { tallyByAddressee, tallyByAuthor, tallyByMention } from "./by-person.ts";
 import { tallyByThread } from "./by-thread.ts";
@@ -27,7 +29,11 @@ export function countPosts(scope: Scope, request: CountRequest): CountResult {
     ? countInGroups(selection, { ...request, groupBy })
     : { total: countAll(selection), groups: [], notes: [] };
   const advice = advise(selection, { ...filters, limit: 1 }, counts.total);
-  return { ...counts, coverage: readCoverage(scope), notes: [...notes, ...advice.notes] };
+  return {
+    ...counts,
+    coverage: readCoverage(scope),
+    notes: [...notes, ...describeLimits(selection, request), ...advice.notes],
+  };
 }
 
 function countInGroups(

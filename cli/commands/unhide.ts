@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import { resolveHome } from "../../origin/home.ts";
+import { listHideRules, removeHideRule } from "../../origin/rules/hide.ts";
+import { respond } from "../output.ts";
+import { queryOf } from "../search-options.ts";
+
+export function define(command: Command): void {
+  command
+    .argument(
+      "<query-or-post...>",
+      "a rule as `hide --list` shows it; is:circle lets agents read Circle posts",
+    )
+    .allowUnknownOption() // `-word` belongs to the query.
+    .action(async (words: string[]) => {
+      const rules = listHideRules(
+        await removeHideRule(resolveHome(), queryOf(command, words) ?? ""),
+      );
+      respond(
+        command,
+        { ok: true, rules },
+        () => "The rule is removed. Agents can read its posts, unless another rule hides them.",
+      );
+    });
+}
