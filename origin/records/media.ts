@@ -21,3 +21,19 @@ export function bestVideo(variants: unknown): string | undefined {
     .sort((a, b) => rateOf(b) - rateOf(a));
   return textOf(best?.url);
 }
+
+/** What each of a post's items is known by, whichever source gave its address. */
+export function mediaIdentities(media: readonly Media[]): string[] {
+  let videos = 0;
+  // A video's file and its thumbnail have unrelated addresses, so videos go by their order.
+  return media.map((item) => (isMoving(item) ? `video ${videos++}` : pictureName(item.url)));
+}
+
+export function isMoving({ type, url }: Media): boolean {
+  return type === "video" || type === "gif" || url.includes("video_thumb/");
+}
+
+/** X serves one picture as `NAME.jpg`, `NAME.jpg:large` and `NAME?format=jpg&name=orig`. */
+function pictureName(url: string): string {
+  return /twimg\.com\/media\/([\w-]+)/.exec(url)?.[1] ?? url.replace(/^https?:/, "");
+}

@@ -96,9 +96,25 @@ export interface MessageRecord extends Observed {
   mediaCount?: number;
 }
 
+export const FOLLOW_LISTS = ["followers", "following"] as const;
+export type FollowList = (typeof FOLLOW_LISTS)[number];
+
+/** The person was on that list of the account's. */
+export interface FollowRecord extends Observed {
+  list: FollowList;
+  userId: string;
+}
+
+/** The list was seen whole, so whoever was last seen on it earlier has left it. */
+export interface FollowListRecord extends Observed {
+  list: FollowList;
+}
+
 /** What is learnt of a person only through messages is kept from agents, as the messages are. */
 export type StoreRecord =
   | { kind: "profile"; profile: ProfileRecord; isFromMessages?: boolean }
   | { kind: "tweet"; tweet: TweetRecord; collection: Collection }
+  | { kind: "follow"; follow: FollowRecord }
+  | { kind: "followList"; followList: FollowListRecord }
   | { kind: "conversation"; conversation: ConversationRecord }
   | { kind: "message"; message: MessageRecord };

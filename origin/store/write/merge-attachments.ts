@@ -1,5 +1,6 @@
 /** A post's links and media are the union of its copies', where two spellings of one count once. */
 import type { Media } from "../../../contract/tweets.ts";
+import { mediaIdentities } from "../../records/media.ts";
 import { best, known } from "./merge.ts";
 
 /** Least informative first. The oldest exports call a video's thumbnail an image. */
@@ -20,10 +21,9 @@ export function distinctUrls(urls: string[], text: string): string[] {
 export function mergeMedia(first: Media[], second: Media[]): Media[] {
   const merged = new Map<string, { item: Media; place: number }>();
   for (const list of [first, second]) {
-    let videos = 0;
+    const identities = mediaIdentities(list);
     for (const [place, item] of list.entries()) {
-      // A video's file and its thumbnail have unrelated addresses, so videos pair up by order.
-      const identity = isMoving(item) ? `video ${videos++}` : pictureName(item.url);
+      const identity = identities[place] ?? item.url;
       const other = merged.get(identity) ?? { item, place };
       merged.set(identity, {
         item: mergeItem(item, other.item),
@@ -34,15 +34,6 @@ export function mergeMedia(first: Media[], second: Media[]): Media[] {
   return [...merged]
     .sort(([nameA, a], [nameB, b]) => a.place - b.place || (nameA < nameB ? -1 : 1))
     .map(([, { item }]) => item);
-}
-
-function isMoving({ type, url }: Media): boolean {
-  return type === "video" || type === "gif" || url.includes("video_thumb/");
-}
-
-/** X serves one picture as `NAME.jpg`, `NAME.jpg:large` and `NAME?format=jpg&name=orig`. */
-function pictureName(url: string): string {
-  return /twimg\.com\/media\/([\w-]+)/.exec(url)?.[1] ?? url.replace(/^https?:/, "");
 }
 
 function mergeItem(a: Media, b: Media): Media {

@@ -1,6 +1,12 @@
 /** The one way in. Sources yield records; how they merge with what is stored is decided here. */
 
-import type { Collection, ProfileRecord, Source, StoreRecord } from "../../records/records.ts";
+import type {
+  Collection,
+  FollowList,
+  ProfileRecord,
+  Source,
+  StoreRecord,
+} from "../../records/records.ts";
 import { type Account, findAccount } from "../db/accounts.ts";
 import { connectionOf, execute, prepareShared, type Store } from "../db/connection.ts";
 import { explainFailure } from "../db/failures.ts";
@@ -9,6 +15,7 @@ import { ACCOUNT_SCHEMA } from "../db/migrations/002-separate-accounts.ts";
 import { createDerivedTables } from "../index/schema.ts";
 import { DmWriter } from "./dm-writer.ts";
 import { type ExportFacts, saveExportFacts } from "./export-facts.ts";
+import { FollowWriter } from "./follow-writer.ts";
 import type { Outcome } from "./merging-table.ts";
 import { ProfileWriter } from "./profile-writer.ts";
 import { requireId } from "./to-row.ts";
@@ -40,6 +47,7 @@ interface AccountWriters {
   profiles: ProfileWriter;
   tweets: TweetWriter;
   dms: DmWriter;
+  follows: FollowWriter;
 }
 
 class Writer {
@@ -71,12 +79,16 @@ class Writer {
   put(account: Account, source: Source, record: StoreRecord): Outcome {
     // A caller that skips bad records may have swallowed the error that ended the transaction.
     if (!connectionOf(this.#store).inTransaction) throw new Error("The write has ended already.");
-    const { profiles, tweets, dms } = this.#writersOf(account);
+    const { profiles, tweets, dms, follows } = this.#writersOf(account);
     switch (record.kind) {
       case "profile":
         return profiles.put(record.profile, record);
       case "tweet":
         return tweets.put(source, record.tweet, record.collection);
+      case "follow":
+        return follows.put(record.follow);
+      case "followList":
+        return follows.putList(record.followList);
       case "conversation":
         return dms.putConversation(source, record.conversation);
       case "message":
@@ -98,6 +110,10 @@ class Writer {
     if (messages) dms.clearExported();
   }
 
+  clearFollows(account: Account, list: FollowList): void {
+    this.#writersOf(account).follows.clear(list);
+  }
+
   finish(): void {
     for (const { tweets, dms } of this.#byAccount.values()) {
       tweets.finish();
@@ -113,6 +129,7 @@ class Writer {
       profiles: new ProfileWriter(tables),
       tweets: new TweetWriter(tables),
       dms: new DmWriter(tables),
+      follows: new FollowWriter(tables),
     };
     this.#byAccount.set(account.id, writers);
     return writers;

@@ -81,6 +81,19 @@ CREATE INDEX own_tweets_off_the_clock ON own_tweets (created_at)
 -- Posts that were written for a Circle. A restore keeps the marks, since later exports may lack them.
 CREATE TABLE own_circle_posts (id INTEGER PRIMARY KEY) STRICT;
 
+CREATE TABLE own_follows (
+  list        TEXT NOT NULL, -- 'followers' or 'following'
+  user_id     INTEGER NOT NULL,
+  observed_at INTEGER NOT NULL,
+  PRIMARY KEY (list, user_id)
+) STRICT, WITHOUT ROWID;
+
+-- When each list was last seen whole. Without a row here, who is not on it is not known.
+CREATE TABLE own_follow_lists (
+  list        TEXT PRIMARY KEY,
+  observed_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE own_dm_conversations (
   id          TEXT PRIMARY KEY,
   is_group    INTEGER NOT NULL,
