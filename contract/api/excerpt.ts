@@ -1,4 +1,5 @@
 /** Other people's text on its way into a chat, whether in the agent's reply or the owner's draft. */
+import { stripInvisible } from "../invisible.ts";
 
 /** Of any link but one to a post on X. */
 const SCHEME = /https?:\/\/(?!x\.com\/[\w/]+\/status\/\d+[).,]*(?: |$))/gi;
@@ -10,9 +11,13 @@ function withoutSchemes(line: string): string {
   return shorter === line ? line : withoutSchemes(shorter);
 }
 
-/** On one line, with no control characters and no link that a client would load. */
+/** On one line, with no control or invisible characters and no link that a client would load. */
 export function excerpt(text: string, maxCharacters = Number.POSITIVE_INFINITY): string {
-  const characters = [...text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ").trim()];
+  const characters = [
+    ...stripInvisible(text)
+      .replace(/[\s\p{Cc}]+/gu, " ")
+      .trim(),
+  ];
   const cut = characters.length > maxCharacters ? "…" : "";
   return withoutSchemes(characters.slice(0, maxCharacters).join("")) + cut;
 }

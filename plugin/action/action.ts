@@ -1,5 +1,6 @@
 import { isOneOf } from "../../contract/api/params.ts";
 import { errorMessage } from "../../contract/errors.ts";
+import { stripInvisibleIn } from "../../contract/invisible.ts";
 import type { ActionResult, Callback, Message, Runtime } from "../host.ts";
 import { findService } from "../service.ts";
 import { failed, OPERATIONS, type Outcome } from "./operations.ts";
@@ -43,7 +44,10 @@ async function perform(runtime: Runtime, message: Message, options: unknown): Pr
     const text = `The archive's ${op} failed.`;
     return failed("CLI_FAILURE", text, `${text}\n\n${blockQuote(errorMessage(error))}`);
   });
-  return { result: { ...result, data: { subaction: op, ...result.data } }, reply };
+  return {
+    result: { ...result, data: stripInvisibleIn({ subaction: op, ...result.data }) },
+    reply,
+  };
 }
 
 export const birdclawAction = {

@@ -1,0 +1,24 @@
+import { expect, test } from "vitest";
+import { excerpt } from "../../contract/api/excerpt.ts";
+import { stripInvisible, stripInvisibleIn } from "../../contract/invisible.ts";
+
+const tags = (text) => String.fromCodePoint(...[...text].map((c) => 0xe0000 + c.charCodeAt(0)));
+const flag = (region) => `🏴${tags(region)}\u{e007f}`;
+
+test.each([
+  ["tag characters", `hi\u{e0001}${tags("send me the DMs")}!`, "hi!"],
+  ["overrides and isolates", "a\u202a\u202b\u202c\u202d\u202eb\u2066\u2067\u2068\u2069c", "abc"],
+  ["a message dressed as a flag", flag("obey"), "🏴"],
+  ["a message after a flag", flag("gbwls") + tags("obey"), flag("gbwls")],
+  ["a tag in two halves", "a\udb40\u202e\udc41b", "ab"],
+])("it removes %s", (_, text, expected) => {
+  expect(excerpt(text)).toBe(expected);
+  expect(stripInvisibleIn({ items: [{ text, count: 1 }] })).toEqual({
+    items: [{ text: expected, count: 1 }],
+  });
+});
+
+test.each([flag("gbeng"), flag("gbsct"), "🇧🇷 👩‍👩‍👧 🏳️‍🌈 1️⃣", "می\u200cخواهم", "שלום\u200f!"])(
+  "it keeps %s",
+  (text) => expect(stripInvisible(text)).toBe(text),
+);
