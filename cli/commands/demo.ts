@@ -4,7 +4,7 @@ import { startChain } from "../../infra/rehearsal/chain.ts";
 import { loadMiniflare } from "../../infra/rehearsal/miniflare.ts";
 import { SHOWN_THREAD_POSTS, takeTour } from "../../infra/rehearsal/tour.ts";
 import { importArchives } from "../../origin/archive/import.ts";
-import { startDemoOrigin, surveyArchive } from "../../origin/demo/stage.ts";
+import { startDemoOrigin, surveyArchive, whileHidden } from "../../origin/demo/stage.ts";
 import type { Home } from "../../origin/home.ts";
 import { initHome } from "../../origin/init.ts";
 import {
@@ -57,10 +57,11 @@ async function runDemo(paths: string[], options: DemoOptions, command: Command):
   // The user's limits are for their own client. They could refuse the tour's requests.
   const userEnv = options.serve ? process.env : {};
   const chain = await startChain({ startOrigin: (env) => startDemoOrigin(home, userEnv, env) });
+  const runTour = () => takeTour(chain, showcase, (id, work) => whileHidden(home, id, work));
   try {
     tell(renderLayers(chain));
     if (!options.serve) {
-      const tour = await takeTour(chain, showcase);
+      const tour = await runTour();
       const report = { ok: true, archive, standIns: ["access", "tunnel"], ...tour };
       respond(command, report, () => `${renderTour(tour)}\n${renderEnding(archive)}`);
       return;
@@ -69,7 +70,7 @@ async function runDemo(paths: string[], options: DemoOptions, command: Command):
     const { url, headers, workerUrl, originUrl } = chain;
     const { webUrl } = chain.origin;
     // A program gets the rate limits unspent.
-    if (!wantsJson(command)) print(renderTour(await takeTour(chain, showcase)));
+    if (!wantsJson(command)) print(renderTour(await runTour()));
     print(
       wantsJson(command)
         ? toJson({ url, headers, workerUrl, originUrl, webUrl })

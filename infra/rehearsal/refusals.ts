@@ -2,7 +2,7 @@
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { z } from "zod";
 import { BirdgateError } from "../../contract/errors.ts";
-import { SEARCH_TOOL } from "../../contract/mcp.ts";
+import { THREAD_TOOL } from "../../contract/mcp.ts";
 import { WORKER_REFUSAL_HEADER } from "../../contract/worker-bindings.ts";
 import { bearerHeader } from "../clients/credentials.ts";
 import type { Chain } from "./chain.ts";
@@ -17,14 +17,23 @@ export interface Refusal {
   message: string;
 }
 
+export interface PostToHide {
+  id: string;
+  whileHidden<T>(work: () => Promise<T>): Promise<T>;
+}
+
 const rpcError = z.object({ error: z.object({ message: z.string() }) });
 const toolError = z.object({
   isError: z.literal(true),
   content: z.tuple([z.object({ text: z.string() })]),
 });
 
-/** Throws unless each request is refused, and by the layer whose job that is. */
-export async function provokeRefusals(chain: Chain, client: Client): Promise<Refusal[]> {
+/** Throws unless each request is refused, and by the layer whose job that is. The reader needs a post. */
+export async function provokeRefusals(
+  chain: Chain,
+  client: Client,
+  post?: PostToHide,
+): Promise<Refusal[]> {
   const { url, workerUrl, headers, credentials } = chain;
   const wrongBearer = { ...headers, ...bearerHeader({ bearer: "a-guess" }) };
   return [
@@ -36,7 +45,7 @@ export async function provokeRefusals(chain: Chain, client: Client): Promise<Ref
       url,
       wrongBearer,
     ),
-    await askForDirectMessages(client),
+    ...(post ? [await askForHiddenPost(client, post)] : []),
   ];
 }
 
@@ -71,11 +80,13 @@ function answeringLayer({ headers }: Response): Layer {
   return headers.get("content-type")?.startsWith("application/json") ? "Origin" : "Access";
 }
 
-async function askForDirectMessages(client: Client): Promise<Refusal> {
-  const request = "a request for direct messages, even with every credential";
-  const result = await client.callTool({ name: SEARCH_TOOL, arguments: { resource: "dms" } });
-  const refusal = toolError.safeParse(result);
-  if (!refusal.success) throw notRefused("Reader", request, "the tool gave a result");
+/** A call that has just given the post is made again, so that only the rule can refuse it. */
+async function askForHiddenPost(client: Client, post: PostToHide): Promise<Refusal> {
+  const request = `post ${post.id}, served a moment ago, once the owner had hidden it`;
+  const ask = () => client.callTool({ name: THREAD_TOOL, arguments: { tweetId: post.id } });
+  if ((await ask()).isError) throw notRefused("Reader", request, "it never served the post");
+  const refusal = toolError.safeParse(await post.whileHidden(ask));
+  if (!refusal.success) throw notRefused("Reader", request, "the tool gave the post");
   return { layer: "Reader", request, status: null, message: refusal.data.content[0].text };
 }
 

@@ -57,6 +57,7 @@ interface Subjects {
 export async function takeTour(
   chain: Chain,
   { resource, query, about, tweetId }: Subjects,
+  whileHidden: <T>(postId: string, work: () => Promise<T>) => Promise<T>,
 ): Promise<Tour> {
   const client = await connectClient(chain.url, chain.headers);
   try {
@@ -69,7 +70,11 @@ export async function takeTour(
       thread: tweetId
         ? await call(client, THREAD_TOOL, { tweetId, limit: SHOWN_THREAD_POSTS })
         : null,
-      refusals: await provokeRefusals(chain, client),
+      refusals: await provokeRefusals(
+        chain,
+        client,
+        tweetId ? { id: tweetId, whileHidden: (work) => whileHidden(tweetId, work) } : undefined,
+      ),
     };
   } finally {
     await client.close();

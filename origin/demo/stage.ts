@@ -4,6 +4,7 @@ import { MCP_ENV } from "../../contract/mcp.ts";
 import { createWebApp } from "../api/app.ts";
 import type { Home } from "../home.ts";
 import { requireMcpSettings } from "../mcp/settings.ts";
+import { updateRules } from "../rules/file.ts";
 import { type Origin, startOrigin } from "../server.ts";
 import { withStore } from "../store/db/open.ts";
 import { readStats } from "../store/read/owner/stats.ts";
@@ -47,6 +48,20 @@ export function surveyArchive(
       };
     }),
   );
+}
+
+/** Hides a post as `birdgate hide` does, until `work` has ended. */
+export async function whileHidden<T>(
+  home: Home,
+  postId: string,
+  work: () => Promise<T>,
+): Promise<T> {
+  await updateRules(home, (rules) => ({ ...rules, hide: [{ postId }] }));
+  try {
+    return await work();
+  } finally {
+    await updateRules(home, (rules) => ({ ...rules, hide: [] }));
+  }
 }
 
 /** As `serve` would start it, but on any free port. `webUrl` has the page's token in it. */
