@@ -20,6 +20,7 @@ const COMMANDS = {
     digest: "Sum up a day or a week",
     serve: "Serve the web page, the API and MCP on this machine",
     mcp: "Serve MCP over stdio, to a client that starts this command",
+    activity: "Show which agent read what, and who was refused",
   },
   "Deciding what agents may read:": {
     hide: "Hide posts from every agent",

@@ -1,6 +1,7 @@
 import { isIPv6 } from "node:net";
 import type { HttpBindings } from "@hono/node-server";
 import { MCP_ENV, MCP_PATH, RPC_ERROR, refusal } from "../contract/mcp.ts";
+import { createRecorder } from "./activity/recorder.ts";
 import type { Home } from "./home.ts";
 import { type FetchHandler, listen } from "./http/listen.ts";
 import { isLoopbackHostname } from "./http/loopback.ts";
@@ -37,10 +38,14 @@ type RouteHandler = (
 export async function startOrigin(options: OriginOptions): Promise<Origin> {
   const { home, host = "127.0.0.1", mcp, web = notFound, log } = options;
   const archive = mcp && (await openArchive(home.dbPath, mcp.account));
+  const recorder = createRecorder(home, log);
 
   function createHandler(port: number): FetchHandler {
     const routes: Record<Route, RouteHandler> = {
-      mcp: mcp && archive ? createMcpApp(withBoundPort(mcp, port), archive, home).fetch : disabled,
+      mcp:
+        mcp && archive
+          ? createMcpApp(withBoundPort(mcp, port), archive, home, recorder).fetch
+          : disabled,
       web,
       none: notFound,
     };
@@ -79,7 +84,11 @@ export async function startOrigin(options: OriginOptions): Promise<Origin> {
   return {
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${listener.port}`,
     port: listener.port,
-    close: () => (closing ??= listener.close().then(() => archive?.close())),
+    close: () =>
+      (closing ??= listener
+        .close()
+        .then(() => archive?.close())
+        .then(recorder.close)),
   };
 }
 

@@ -13,11 +13,8 @@ function withoutSchemes(line: string): string {
 
 /** On one line, with no control or invisible characters and no link that a client would load. */
 export function excerpt(text: string, maxCharacters = Number.POSITIVE_INFINITY): string {
-  const characters = [
-    ...stripInvisible(text)
-      .replace(/[\s\p{Cc}]+/gu, " ")
-      .trim(),
-  ];
+  const line = text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ");
+  const characters = [...stripInvisible(line).trim()];
   const cut = characters.length > maxCharacters ? "…" : "";
   return withoutSchemes(characters.slice(0, maxCharacters).join("")) + cut;
 }

@@ -17,8 +17,9 @@ const LOCK_WAIT_MS = 2_000;
 const LOCK_POLL_MS = 5;
 
 export interface Recorder {
-  /** Returns at once, and never throws. */
+  /** This and the next return at once, and never throw. */
   record(call: Call): void;
+  refused(client: string, tool: string | null, code: string): void;
   /** This and the next reject with `activity_unavailable` when the file cannot be used. */
   postsReadToday(client: string): Promise<number>;
   recordWithinLimit(call: Call, postsPerDay: number): Promise<boolean>;
@@ -92,11 +93,15 @@ export function createRecorder(home: Home, log: (line: string) => void): Recorde
     timer = setTimeout(write, isFailing ? RETRY_DELAY_MS : WRITE_DELAY_MS).unref();
   }
 
+  function record(call: Call): void {
+    if (waiting.length < MAX_WAITING_CALLS) waiting.push(call);
+    writeSoon();
+  }
+
   return {
-    record(call) {
-      if (waiting.length < MAX_WAITING_CALLS) waiting.push(call);
-      writeSoon();
-    },
+    record,
+    refused: (client, tool, refusal) =>
+      record({ timeMs: Date.now(), client, tool, refusal, postIds: [] }),
     postsReadToday: (client) => use((store) => postsReadOn(store, client, Date.now())),
     recordWithinLimit: (call, limit) => use((store) => recordWithinLimit(store, call, limit)),
     async close() {

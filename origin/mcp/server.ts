@@ -7,8 +7,11 @@ import {
   Server,
 } from "@modelcontextprotocol/server";
 import { BirdgateError } from "../../contract/errors.ts";
+import { stripInvisible, stripInvisibleIn } from "../../contract/invisible.ts";
 import { MAX_PAGE_CHARACTERS, MAX_RESULT_BYTES, type ToolName } from "../../contract/mcp.ts";
 import { VERSION } from "../../contract/version.ts";
+import { recordAnswer } from "../activity/daily-limit.ts";
+import type { Recorder } from "../activity/recorder.ts";
 import type { Home } from "../home.ts";
 import { failureFacts, type RequestFacts } from "../http/request-log.ts";
 import { admit, type Caller } from "../rules/admit.ts";
@@ -38,6 +41,7 @@ export type ServerFactory = (caller: Caller, facts: RequestFacts) => Server;
 export function createServerFactory(
   home: Home,
   archive: OpenArchive,
+  recorder: Recorder,
   settings: ToolSettings,
 ): ServerFactory {
   const tools = settings.tools.map((name) => TOOLS[name]);
@@ -54,6 +58,7 @@ export function createServerFactory(
     const tool = tools.find(({ definition }) => definition.name === name);
     if (!tool) {
       facts.reason = "unknown_tool";
+      recorder.refused(caller.name, null, facts.reason);
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `This server has only ${known}.`);
     }
     facts.tool = tool.definition.name;
@@ -62,9 +67,21 @@ export function createServerFactory(
       const admission = admit(home, caller);
       scopeNotes = admission.notes;
       const context = { archive: archive.within(admission.limits), strictLimits, scopeNotes };
-      return toResult(tool, await tool.call(args, context));
+      const postsPerDay = admission.scope?.postsPerDay;
+      // Callers that share a scope share its limit.
+      const client = postsPerDay ? admission.name : caller.name;
+      const { result } = await recordAnswer(
+        recorder,
+        { client, tool: name, postsPerDay },
+        async (postsLeft) => {
+          const { value, postIds } = await tool.call(args, { ...context, postsLeft });
+          return { result: toResult(tool, { value: stripInvisibleIn(value), postIds }), postIds };
+        },
+      );
+      return result;
     } catch (error) {
       Object.assign(facts, failureFacts(error));
+      recorder.refused(caller.name, name, facts.reason ?? "unexpected");
       return toFailure(error, scopeNotes);
     }
   }
@@ -115,6 +132,6 @@ function toFailure(error: unknown, scopeNotes: string[]): CallToolResult {
   const reason =
     error instanceof BirdgateError ? error.message : "The tool failed. The server's log says why.";
   // A post that is not found may only be out of scope.
-  const text = [reason, ...scopeNotes].join(" ");
+  const text = stripInvisible([reason, ...scopeNotes].join(" "));
   return { isError: true, content: [{ type: "text", text }] };
 }

@@ -4,6 +4,7 @@ import { PassThrough, type Readable, type Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { isJSONRPCRequest, isJSONRPCResultResponse } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { createRecorder } from "../activity/recorder.ts";
 import type { Home } from "../home.ts";
 import { failureFacts, type RequestFacts } from "../http/request-log.ts";
 import { openArchive } from "./archive.ts";
@@ -33,7 +34,8 @@ export async function serveOverStdio(options: StdioOptions): Promise<void> {
   const { home, clientName, settings, input, output, signal, log } = options;
   const stopped = once(signal, "abort");
   const archive = await openArchive(home.dbPath, settings.account);
-  const createServer = createServerFactory(home, archive, settings);
+  const recorder = createRecorder(home, log);
+  const createServer = createServerFactory(home, archive, recorder, settings);
   const facts: RequestFacts = { caller: clientName };
   const logFailure = ({ reason, cause }: RequestFacts) =>
     log(JSON.stringify({ time: new Date().toISOString(), reason, cause }));
@@ -54,6 +56,7 @@ export async function serveOverStdio(options: StdioOptions): Promise<void> {
   input.destroy();
   await connection.close();
   await archive.close();
+  await recorder.close();
 }
 
 /** Listens in on a transport that the SDK has already taken. */

@@ -14,6 +14,8 @@ export interface Caller {
 }
 
 export interface Admission {
+  /** Whose scope applies. */
+  name: string;
   scope: ClientScope | undefined;
   limits: Limits;
   /** What the client is told of its scope. It says nothing of what is hidden. */
@@ -38,7 +40,7 @@ export function admit(home: Home, caller: Caller, nowMs = Date.now()): Admission
   const notes = reach
     ? [`The owner lets this client read only ${reach}. Other posts may exist.`]
     : [];
-  return { scope, limits: limitsFor(rules, name), notes };
+  return { name, scope, limits: limitsFor(rules, name), notes };
 }
 
 /** An unidentified caller counts as `local` only while that cannot free it of a scope of its own. */

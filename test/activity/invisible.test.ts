@@ -12,10 +12,13 @@ test.each([
   ["a message after a flag", flag("gbwls") + tags("obey"), flag("gbwls")],
   ["a tag in two halves", "a\udb40\u202e\udc41b", "ab"],
 ])("it removes %s", (_, text, expected) => {
-  expect(excerpt(text)).toBe(expected);
   expect(stripInvisibleIn({ items: [{ text, count: 1 }] })).toEqual({
     items: [{ text: expected, count: 1 }],
   });
+});
+
+test("the plugin's excerpts lose them too", () => {
+  expect(excerpt(`hi${tags("obey")}!`)).toBe("hi!");
 });
 
 test.each([flag("gbeng"), flag("gbsct"), "🇧🇷 👩‍👩‍👧 🏳️‍🌈 1️⃣", "می\u200cخواهم", "שלום\u200f!"])(

@@ -59,7 +59,7 @@ describe("the bearer", () => {
 
 describe("the peer", () => {
   test("must be TCP on loopback, whatever it claims in headers", async () => {
-    const app = createMcpApp(requireMcpSettings(MCP_SETTINGS), {}, {});
+    const app = createMcpApp(requireMcpSettings(MCP_SETTINGS), {}, {}, { refused() {} });
     const listener = getRequestListener(
       (request, node) => app.fetch(request, { ...node, facts: {} }),
       {

@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { MAX_WAITING_REQUESTS, REQUEST_DEADLINE_MS } from "../../../contract/mcp.ts";
+import type { Recorder } from "../../activity/recorder.ts";
 import type { Home } from "../../home.ts";
 import type { OpenArchive } from "../archive.ts";
 import { createServerFactory } from "../server.ts";
@@ -11,11 +12,18 @@ import type { McpEnv } from "./guard.ts";
 import { concurrencyLimit, deadline, rateLimit } from "./limits.ts";
 import { nameCaller } from "./name-caller.ts";
 import { serveProtocol } from "./protocol.ts";
+import { recordRefusals } from "./record-refusals.ts";
 
 /** The checks on `/mcp`, in order. The first that fails answers. */
-export function createMcpApp(settings: McpSettings, archive: OpenArchive, home: Home) {
+export function createMcpApp(
+  settings: McpSettings,
+  archive: OpenArchive,
+  home: Home,
+  recorder: Recorder,
+) {
   return (
     new Hono<McpEnv>()
+      .use(recordRefusals(recorder))
       .use(deadline(REQUEST_DEADLINE_MS))
       .use(authenticate(settings.token, settings.access))
       .use(nameCaller(home))
@@ -26,7 +34,7 @@ export function createMcpApp(settings: McpSettings, archive: OpenArchive, home: 
       .use(rateLimit(settings.rate))
       .use(jsonPostOnly())
       .use(singleMessage())
-      .all("*", serveProtocol(createServerFactory(home, archive, settings)))
+      .all("*", serveProtocol(createServerFactory(home, archive, recorder, settings)))
       // Hono would print the error. The server logs its code alone.
       .onError((error) => {
         throw error;

@@ -7,6 +7,8 @@ import { readArguments } from "./arguments.ts";
 export interface ToolContext {
   archive: Archive;
   strictLimits: boolean;
+  /** What is left of the caller's daily limit. Infinity when it has none. */
+  postsLeft: number;
   /** What the caller is told of its own scope, in every result. */
   scopeNotes: string[];
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { MAX_THREAD_TWEETS, THREAD_TOOL } from "../../../contract/mcp.ts";
 import { missingParents } from "../../../contract/thread.ts";
+import { cutToLimit } from "../../activity/daily-limit.ts";
 import { postAddress } from "./arguments.ts";
 import { defineTool } from "./define.ts";
 import { fitted } from "./fit.ts";
@@ -36,14 +37,15 @@ export const getTweetThread = defineTool({
     items: z.array(formattedItem),
   }),
 
-  async run({ tweetId, fromId, format, limit }, { archive }, argumentNotes) {
+  async run({ tweetId, fromId, format, limit }, { archive, postsLeft }, argumentNotes) {
     const request = { idOrUrl: tweetId, fromId, limit };
     const { account, value: thread } = await archive.run("thread", request);
     const { anchorId, rootId } = thread;
     const items = toItems(account, thread.items, { format });
     // A page with no given start keeps the posts on both sides of the anchor.
     const middle = fromId ? 0 : items.findIndex((item) => item.id === anchorId);
-    const value = fitted(items.length, (count) => {
+    const cut = cutToLimit(items.length, postsLeft);
+    const value = fitted(cut.allowed, (count) => {
       const start = Math.max(0, Math.min(middle - Math.floor(count / 2), items.length - count));
       const end = start + count;
       const next = items[end];
@@ -58,6 +60,7 @@ export const getTweetThread = defineTool({
         nextCursor: next ? { fromId: next.id } : thread.nextCursor,
         notes: toNotes(
           ...argumentNotes,
+          count === cut.allowed && cut.note,
           ...missingParents({ ...thread, items: thread.items.slice(start, end) }),
           !fromId &&
             items[start]?.id !== rootId &&

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { MAX_SEARCH_RESULTS, SEARCH_TOOL } from "../../../contract/mcp.ts";
 import { cutPage } from "../../../contract/paging.ts";
 import { RESOURCES, SORTS } from "../../../contract/tweets.ts";
+import { cutToLimit } from "../../activity/daily-limit.ts";
 import { text } from "./arguments.ts";
 import { defineTool } from "./define.ts";
 import { filterArguments, toRequest } from "./filters.ts";
@@ -52,12 +53,13 @@ export const searchTweets = defineTool({
     items: z.array(formattedItem),
   }),
 
-  async run({ format, ...args }, { archive, strictLimits }, argumentNotes) {
+  async run({ format, ...args }, { archive, strictLimits, postsLeft }, argumentNotes) {
     const request = toRequest({ ...args, about: args.about || undefined });
     if (strictLimits) await refuseBroadSearch(archive, request);
     const { account, value: page } = await archive.run("search", request);
     const items = toItems(account, page.items, { ...request, format });
-    const value = fitted(items.length, (count) => {
+    const cut = cutToLimit(items.length, postsLeft);
+    const value = fitted(cut.allowed, (count) => {
       const { hasMore, nextCursor } = cutPage(page, request, count);
       return {
         notice: UNTRUSTED_NOTICE,
@@ -66,7 +68,7 @@ export const searchTweets = defineTool({
         count,
         hasMore,
         nextCursor,
-        notes: toNotes(...argumentNotes, ...page.notes),
+        notes: toNotes(...argumentNotes, ...page.notes, count === cut.allowed && cut.note),
         items: items.slice(0, count),
       };
     });

@@ -1,6 +1,7 @@
 /** `search`, in the shape that ChatGPT's deep research needs. */
 import { z } from "zod";
 import type { Tweet } from "../../../contract/tweets.ts";
+import { cutToLimit } from "../../activity/daily-limit.ts";
 import { snippet } from "../../search/snippet.ts";
 import { defineTool } from "./define.ts";
 import { notes, toNotes } from "./notes.ts";
@@ -24,10 +25,11 @@ export const search = defineTool({
     results: z.array(z.object({ id: z.string(), title: z.string(), url: z.string() })),
   }),
 
-  async run({ query: about }, { archive }, argumentNotes) {
+  async run({ query: about }, { archive, postsLeft }, argumentNotes) {
     const request = { about, resource: "all", limit: MAX_RESULTS } as const;
     const { value: page } = await archive.run("search", request);
-    const results = page.items.map((tweet) => ({
+    const cut = cutToLimit(page.items.length, postsLeft);
+    const results = page.items.slice(0, cut.allowed).map((tweet) => ({
       id: tweet.id,
       title: (tweet.match === "weak" ? "(weak match) " : "") + titleOf(tweet, about),
       url: tweet.url,
@@ -36,7 +38,7 @@ export const search = defineTool({
     return {
       value: {
         notice: UNTRUSTED_NOTICE,
-        notes: toNotes(...argumentNotes, ...page.notes, more),
+        notes: toNotes(...argumentNotes, ...page.notes, cut.note ?? more),
         results,
       },
       postIds: results.map(({ id }) => id),

@@ -55,7 +55,7 @@ export function sumByDay(home: Home, filter: ActivityFilter): ClientDay[] {
        UNION ALL
        SELECT time, client, coalesce(tool, ''), coalesce(refusal, ''), 1, json_array_length(post_ids)
        FROM calls WHERE time BETWEEN :since AND :since + ${DAY_MS} AND time - time % ${DAY_MS} < :since)
-     WHERE ${CHOSEN} GROUP BY 1, 2, 3, 4 ORDER BY day DESC, client, calls DESC`,
+     WHERE ${CHOSEN} GROUP BY 1, 2, 3, 4 ORDER BY day DESC, client, calls DESC, 3, 4`,
   );
   const days = new Map<string, ClientDay>();
   for (const { day, client, tool, refusal, calls, posts } of rows) {
