@@ -12,7 +12,7 @@ import { listIn, type NamedPerson, type ProfileRow, type TweetRow } from "../db/
 import { oncePerScope } from "./once-per-scope.ts";
 import { isLimited, type Scope, visible } from "./scope.ts";
 
-/** How many of a person's newest posts are tried for a display name. */
+/** How many of a person's newest posts are read for their names. */
 const POSTS_TRIED = 10;
 
 type NamingRow = Pick<
@@ -105,24 +105,34 @@ function newestVisible(scope: Scope): Statement<unknown[], NamingRow> {
   );
 }
 
+/** Of each fact the latest sighting wins, as in a profile. */
 function personInPosts(scope: Scope, userId: bigint): Author {
   const id = String(userId);
-  const person: Author = { id, handle: null, displayName: null, followersCount: null };
   // These only lead to posts. Nothing is told of one that no visible post has.
   const sql = "SELECT handle FROM own_handles WHERE user_id = ?";
   const handles = prepare<string>(scope, sql).pluck().all(userId);
-  if (handles.length === 0) return person;
+  const rows = handles.length > 0 ? newestVisible(scope).all(naming(userId, handles)) : [];
 
-  for (const row of newestVisible(scope).iterate(naming(userId, handles))) {
-    const sightings = listIn<NamedPerson>(row.people).filter(([named]) => named === id);
-    for (const [, handle, , , displayName, followers] of sightings.sort((a, b) => b[3] - a[3])) {
-      person.handle ??= handle;
-      person.displayName ??= displayName;
-      person.followersCount ??= followers;
-    }
-    if (row.author_id === userId) person.handle ??= row.author_handle;
-    if (row.reply_to_user_id === userId) person.handle ??= row.reply_to_handle;
-    if (person.displayName !== null) break;
+  const sightings = rows
+    .flatMap((row) => listIn<NamedPerson>(row.people))
+    .filter(([named]) => named === id);
+  function latest<Fact extends string | number>(
+    factOf: (sighting: NamedPerson) => Fact | null,
+  ): Fact | null {
+    const known = sightings.flatMap((sighting) => {
+      const fact = factOf(sighting) ?? null;
+      return fact === null ? [] : { fact, seenAt: sighting[3] };
+    });
+    return known.sort((a, b) => b.seenAt - a.seenAt || (a.fact < b.fact ? 1 : -1))[0]?.fact ?? null;
   }
-  return person;
+  // A post that format 1 stored has a handle, and no sighting.
+  const bareHandle = rows
+    .map((row) => (row.author_id === userId ? row.author_handle : row.reply_to_handle))
+    .find((handle) => handle !== null);
+  return {
+    id,
+    handle: latest(([, handle]) => handle) ?? bareHandle ?? null,
+    displayName: latest(([, , , , displayName]) => displayName),
+    followersCount: latest(([, , , , , followers]) => followers),
+  };
 }
