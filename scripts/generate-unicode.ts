@@ -13,6 +13,7 @@ const KEPT = /\u200b|\u3099|\u309a/u;
 const SYLLABIC = /[\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/u;
 /** Typed on their own (ㅋㅋ), and must not join into syllables. */
 const LONE_JAMO = /[\u3131-\u318e]/u;
+const DIGIT = /\p{Nd}/u;
 const FOLDABLE = /[\p{L}\p{N}\p{M}\uff01-\uff5e]/u;
 
 const UNSPACED =
@@ -22,7 +23,7 @@ const SYMBOL = /(?![!-~\uff01-\uff5e\ufffd])[\p{Extended_Pictographic}\p{So}\p{S
 /** Not U+02BB and U+02BC, which are letters to Unicode and apostrophes to a reader. */
 const LETTER = /(?![\u02bb\u02bc])[\p{L}\p{N}\p{M}]/u;
 
-/** Letters that Unicode does not decompose but people type without their stroke or ligature. */
+/** Letters that Unicode does not decompose but people type without their stroke, ligature or dots. */
 const PLAIN: Record<string, string> = {
   æ: "ae",
   ð: "d",
@@ -38,11 +39,30 @@ const PLAIN: Record<string, string> = {
   ى: "ي",
   ی: "ي",
   ک: "ك",
+  ة: "ه",
+  ۃ: "ه",
+  ہ: "ه",
+  ە: "ه",
+  // Hebrew writes five letters otherwise at the end of a word, where a prefix search would miss them.
+  ך: "כ",
+  ם: "מ",
+  ן: "נ",
+  ף: "פ",
+  ץ: "צ",
 };
+
+/** Unicode gives each script's digits in runs of ten, from zero. */
+function digitValue(character: string): number {
+  const code = character.codePointAt(0) ?? 0;
+  let first = code;
+  while (DIGIT.test(String.fromCodePoint(first - 1))) first--;
+  return (code - first) % 10;
+}
 
 function foldOnce(character: string): string {
   if (KEPT.test(character) || LONE_JAMO.test(character)) return character;
   if (IGNORED.test(character)) return "";
+  if (DIGIT.test(character)) return String(digitValue(character));
   if (!FOLDABLE.test(character) || SYMBOL.test(character)) return character;
   if (SYLLABIC.test(character)) return character.normalize("NFKC");
   return PLAIN[character] ?? character.normalize("NFKD").toUpperCase().toLowerCase();

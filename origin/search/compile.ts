@@ -1,5 +1,7 @@
 /** Turns a parsed query into an FTS5 expression, and bounds for SQL to apply beside it. */
+
 import { facet } from "./facets.ts";
+import { spellingsOf } from "./joined-words.ts";
 import { type Bound, invalidQuery, type Query, type Term } from "./query.ts";
 import { dottedPairsOf } from "./tokens.ts";
 
@@ -88,8 +90,14 @@ function expression(query: Query, vocabulary: Vocabulary): string {
 function termExpression(term: Term, vocabulary: Vocabulary): string {
   const { peopleNamed, owner, lastVersionOf } = vocabulary;
   switch (term.kind) {
-    case "phrase":
-      return literal(...term.words) + (term.isPrefix ? "*" : "");
+    case "phrase": {
+      const [first = "", ...rest] = term.words;
+      const star = term.isPrefix ? "*" : "";
+      return joined(
+        "OR",
+        spellingsOf(first).map((word) => literal(word, ...rest) + star),
+      );
+    }
     case "label": {
       if (term.isPrefix) return `${literal(term.label)}*`;
       const people = term.label.startsWith("@") ? peopleNamed(term.label.slice(1)) : [];

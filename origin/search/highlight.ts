@@ -1,4 +1,5 @@
 import { fold } from "./fold.ts";
+import { spellingsOf } from "./joined-words.ts";
 import { parseQuery } from "./parse.ts";
 import { termsOf } from "./query.ts";
 import { tokenize, wordsOf } from "./tokens.ts";
@@ -21,12 +22,16 @@ export function matchRanges(text: string, query: string): Range[] {
     const sign = "label" in term ? term.label.charAt(0) : "";
     const prefixAt = "isPrefix" in term && term.isPrefix ? words.length - 1 : -1;
 
+    const spellings = words.map((word, at) => (at === 0 && !sign ? spellingsOf(word) : [word]));
+
     tokens.forEach((first, at) => {
       const last = tokens[at + words.length - 1];
       const start = first.start - sign.length;
-      const matches = words.every((word, offset) => {
+      const matches = spellings.every((ways, offset) => {
         const found = tokens[at + offset]?.text;
-        return offset === prefixAt ? found?.startsWith(word) : found === word;
+        return ways.some((word) =>
+          offset === prefixAt ? found?.startsWith(word) : found === word,
+        );
       });
       if (!last || !matches || !folded.startsWith(sign, start)) return;
       const [from, to] = [origins[start], origins[last.start + last.text.length - 1]];

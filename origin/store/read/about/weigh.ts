@@ -1,8 +1,10 @@
 /** Gives each clue the forms that it has in this archive, and what each is worth. */
+
 import type { Clue } from "../../../search/about/clues.ts";
 import type { Form, WeighedClue } from "../../../search/about/score.ts";
 import { asQuotedToken, asSideToken } from "../../../search/about/side-words.ts";
 import { literal } from "../../../search/compile.ts";
+import { spellingsOf } from "../../../search/joined-words.ts";
 import { prepare } from "../../db/connection.ts";
 import { type Scope, visible } from "../scope.ts";
 import { postsWith, similarWords } from "./vocabulary.ts";
@@ -74,13 +76,15 @@ function similarForms(scope: Scope, word: string, visiblePosts: number): Candida
     }));
 }
 
-/** `rangeslider` as `range slider`, and the other way round. */
+/** `rangeslider` as `range slider`, the other way round, and a word with its article joined to it. */
 function respacedForms(
   scope: Scope,
   word: string,
   { before, after }: { before?: Clue; after?: Clue },
 ): Candidate[] {
-  const spellings: string[][] = [];
+  const spellings = spellingsOf(word)
+    .slice(1)
+    .map((spelling) => [spelling]);
   if (before) spellings.push([before.tokens.join("") + word]);
   if (after) spellings.push([word + after.tokens.join("")]);
   for (let cut = 1; cut < Math.min(word.length, 30); cut++) {
