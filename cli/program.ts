@@ -25,6 +25,9 @@ const COMMANDS = {
   "Deciding what agents may read:": {
     hide: "Hide posts from every agent",
     unhide: "Remove a rule that hides posts",
+    scope: "Show or limit what one client may read",
+    pause: "Refuse every agent, until `resume`",
+    resume: "Let agents read again",
   },
   "Reaching it from anywhere:": {
     demo: "Run the whole path on this machine, with no Cloudflare account",

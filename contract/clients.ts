@@ -10,4 +10,14 @@ export const LOCAL_CLIENT = "local";
 export const DEPLOYMENT_FILE = "birdgate-deployment.json";
 
 /** Why the owner's rules refused a tool call, as the log and `doctor` name it. */
-export type RulesRefusal = "paused" | "scope_expired" | "rules_unreadable" | "client_unidentified";
+export const RULES_REFUSALS = [
+  "paused",
+  "scope_expired",
+  "daily_limit",
+  "rules_unreadable",
+  "client_unidentified",
+] as const;
+export type RulesRefusal = (typeof RULES_REFUSALS)[number];
+
+/** The key in such a result's `_meta` that holds the reason. */
+export const REFUSAL_META = "birdgate/refusal";

@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import { LOCAL_CLIENT } from "../../contract/clients.ts";
+import { BirdgateError } from "../../contract/errors.ts";
 import {
   addClient,
   type ClientSummary,
@@ -7,30 +9,25 @@ import {
   rotateClient,
 } from "../../infra/deploy/clients.ts";
 import { parseClientName, parseGrace } from "../../infra/deploy/input.ts";
+import { requireDeployment } from "../../infra/state.ts";
 import { resolveHome } from "../../origin/home.ts";
+import { viewClient } from "../../origin/rules/clients.ts";
+import { readRules } from "../../origin/rules/file.ts";
+import { changeScope, isEmpty, parseScope, type TypedScope } from "../../origin/rules/scopes.ts";
 import { RECONNECT_ADVICE } from "../deploy/render.ts";
 import { openSession } from "../deploy/session.ts";
-import { respond } from "../output.ts";
+import { note, respond } from "../output.ts";
+import { addScopeOptions } from "../scope/options.ts";
+import { renderScope, SHARES_LOCAL } from "../scope/render.ts";
 import { printableLine } from "../terminal.ts";
 
 export function define(command: Command): void {
   command.addHelpText("after", "\nAll but `list` need CLOUDFLARE_API_TOKEN, as for `deploy`.");
 
-  command
-    .command("add")
-    .description("Give a client a service token of its own")
+  addScopeOptions(command.command("add"))
+    .description("Give a client a service token of its own, and if you like a scope")
     .argument("<name>", "such as codex or work-laptop")
-    .action(async (typed: string) => {
-      const name = parseClientName(typed);
-      const { isNew } = await addClient(openSession(), name);
-      respond(
-        command,
-        { ok: true, name, isNew },
-        () =>
-          `${name} ${isNew ? "now" : "already"} has a service token. For its configuration, run ` +
-          `\`birdgate connect APP --client ${name}\`.`,
-      );
-    });
+    .action((typed: string, limits: TypedScope) => add(command, parseClientName(typed), limits));
 
   command
     .command("list")
@@ -71,6 +68,28 @@ export function define(command: Command): void {
           "`birdgate token rotate` replaces that too.",
       );
     });
+}
+
+async function add(command: Command, name: string, limits: TypedScope): Promise<void> {
+  const change = parseScope(limits);
+  if (name === LOCAL_CLIENT && !isEmpty(change)) {
+    throw new BirdgateError("invalid_client_name", `${SHARES_LOCAL} Choose another name.`);
+  }
+  const home = resolveHome();
+  const session = openSession();
+  requireDeployment(home.rootDir);
+  // The scope is saved before the token exists, so that the client is never wider than asked.
+  const rules = isEmpty(change) ? readRules(home) : await changeScope(home, name, change);
+  const { isNew } = await addClient(session, name);
+  const client = viewClient(home, rules, name);
+  respond(
+    command,
+    { ok: true, name, isNew, scope: client.scope ?? undefined },
+    () =>
+      `${name} ${isNew ? "now" : "already"} has a service token. For its configuration, run ` +
+      `\`birdgate connect APP --client ${name}\`.\n${renderScope(client)}`,
+  );
+  if (name === LOCAL_CLIENT) note(SHARES_LOCAL);
 }
 
 function renderClients(clients: ClientSummary[]): string {

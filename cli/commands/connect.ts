@@ -7,9 +7,13 @@ import { localConnection } from "../../infra/clients/local.ts";
 import { readDeployment, requireDeployment } from "../../infra/state.ts";
 import { resolveHome } from "../../origin/home.ts";
 import { requireToolSettings } from "../../origin/mcp/settings.ts";
+import { viewClient } from "../../origin/rules/clients.ts";
+import { readRules } from "../../origin/rules/file.ts";
+import { parseScopeName } from "../../origin/rules/names.ts";
 import { accountOption } from "../options.ts";
 import { note, respond, wantsJson } from "../output.ts";
 import { readAccount } from "../reading.ts";
+import { renderScope } from "../scope/render.ts";
 
 interface Options extends ConnectionOptions {
   local?: boolean;
@@ -23,10 +27,13 @@ export function define(command: Command): void {
       new Option(
         "--local",
         "for a client on this machine: needs no deployment and no secret",
-      ).conflicts(["client", "inline"]),
+      ).conflicts("inline"),
     )
     .addOption(accountOption())
-    .option("--client <name>", "whose service token to use (default: the app's name, or `default`)")
+    .option(
+      "--client <name>",
+      "whose service token to use (default: the app's name, or `default`); with --local, whose scope",
+    )
     .option("--inline", "put the secrets in the configuration, and not in a file beside it")
     .addHelpText(
       "after",
@@ -44,7 +51,11 @@ async function connectLocally(command: Command, app: AppName, options: Options):
   const { id, handle } = await readAccount(selector, ({ account }) => account);
   // By id, which outlives a change of handle.
   const env = { ...process.env, [MCP_ENV.account]: selector && id };
-  const connection = localConnection(resolveHome().rootDir, app, env);
+  const client = options.client === undefined ? undefined : parseScopeName(options.client);
+  const home = resolveHome();
+  const connection = localConnection(home.rootDir, app, env, client);
+  // Said aloud, since a mistyped name has no scope and so may read everything.
+  if (client) connection.steps.unshift(renderScope(viewClient(home, readRules(home), client)));
   show(command, `For ${APPS[app].title} on this machine, reading @${handle}.`, connection);
 }
 

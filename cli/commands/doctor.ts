@@ -3,6 +3,8 @@ import { buildBugReport } from "../../infra/doctor/bug-report.ts";
 import { type DoctorOptions, type Report, runDoctor } from "../../infra/doctor/doctor.ts";
 import type { Finding } from "../../infra/doctor/finding.ts";
 import { resolveHome } from "../../origin/home.ts";
+import { listClientViews } from "../../origin/rules/clients.ts";
+import { readRules } from "../../origin/rules/file.ts";
 import { withStore } from "../../origin/store/db/open.ts";
 import { read } from "../../origin/store/read/scope.ts";
 import { sizeOf } from "../../origin/store/read/selection.ts";
@@ -47,12 +49,18 @@ async function printBugReport() {
 }
 
 function doctorOptions(): DoctorOptions {
-  const { rootDir, dbPath } = resolveHome();
+  const home = resolveHome();
+  const { rootDir, dbPath } = home;
   return {
     rootDir,
     env: process.env,
     fetch,
     onWait: note,
+    readRules() {
+      const rules = readRules(home);
+      const expired = listClientViews(home, rules).filter(({ isExpired }) => isExpired);
+      return { paused: rules.paused, expired: expired.map(({ name }) => name) };
+    },
     readArchive: (accountId) =>
       withStore(dbPath, "read", (store) =>
         read(store, accountId, (scope) => ({ ...scope.account, posts: sizeOf(scope, "all") })),

@@ -22,12 +22,13 @@ export function localConnection(
   rootDir: string,
   name: AppName,
   env: NodeJS.ProcessEnv,
+  client?: string,
 ): LocalConnection {
   const { title, file, local, addLocal } = APPS[name];
   const [command, cli] = ownCommand(env);
   const server = {
     command,
-    args: [cli, "mcp"],
+    args: [cli, "mcp", ...(client ? ["--client", client] : [])],
     env: { BIRDCLAW_HOME: rootDir, ...carriedSettings(env, CARRIED_SETTINGS) },
   };
   const addCommand = addLocal?.(server).map(shellWord).join(" ");

@@ -24,11 +24,13 @@ import {
 import { checkOAuthDiscovery } from "./oauth.ts";
 import { checkAiAgents, checkNoStream, checkToolCall } from "./open.ts";
 import type { Fetch } from "./probe.ts";
+import { checkRules, type ReadRules, type RulesCheck } from "./rules.ts";
 
 export interface DoctorOptions {
   rootDir: string;
   env: NodeJS.ProcessEnv;
   readArchive: ReadArchive;
+  readRules: ReadRules;
   /** Carries every probe of the origin and the hostname. */
   fetch: Fetch;
   /** Carries the calls to Cloudflare's API. */
@@ -64,11 +66,13 @@ export async function runDoctor(options: DoctorOptions): Promise<Report> {
 
 async function* walk(options: DoctorOptions): Steps {
   const { rootDir, env, fetch, now = Date.now() } = options;
+  const rules = checkRules(options.readRules);
   let deployment: CompleteDeployment;
   try {
     deployment = requireDeployment(rootDir);
   } catch (error) {
     yield ["database", await checkFormat(options.readArchive)];
+    yield ["rules", rules.verdicts];
     // Missing, unfinished, damaged or too new: each message gives its own fix.
     const cause = { message: errorMessage(error), code: errorCode(error) };
     return yield ["deployment", { status: "fail", layer: "deployment", ...cause }];
@@ -79,6 +83,7 @@ async function* walk(options: DoctorOptions): Steps {
     pass("deployment", `${deployment.hostname} is saved (upstream: ${deployment.upstream}).`),
   ];
   yield ["database", await checkDatabase(deployment, options.readArchive)];
+  yield ["rules", rules.verdicts];
   yield ["origin", await checkOrigin(deployment, rootDir, fetch)];
   yield ["cloudflared", await checkCloudflared(deployment, rootDir, env)];
 
@@ -90,7 +95,7 @@ async function* walk(options: DoctorOptions): Steps {
 
   const suspended = tokens.filter(({ enabled }) => enabled === false).map(({ name }) => name);
   const clients = deployment.clients.filter(({ name }) => !suspended.includes(name));
-  yield* probeHostname({ deployment: { ...deployment, clients }, fetch });
+  yield* probeHostname({ deployment: { ...deployment, clients }, fetch }, rules);
 }
 
 async function askCloudflare(
@@ -121,7 +126,7 @@ async function askCloudflare(
   }
 }
 
-async function* probeHostname(target: Target): Steps {
+async function* probeHostname(target: Target, rules: RulesCheck): Steps {
   const { clients, bearer, upstream, oauthEmails } = target.deployment;
   const guarded = await checkNoCredentials(target);
   yield ["no-credentials", guarded];
@@ -152,7 +157,11 @@ async function* probeHostname(target: Target): Steps {
   yield ["token-alone", await checkTokenAlone(target, credentials)];
   yield ["other-paths", await checkOtherPaths(target, credentials)];
   for (const client of clients) {
-    yield ["tool-call", await checkToolCall(target, client.name, { ...client, bearer })];
+    const { name } = client;
+    yield [
+      "tool-call",
+      await checkToolCall(target, name, { ...client, bearer }, rules.refuses(name)),
+    ];
   }
   yield ["no-stream", await checkNoStream(target, credentials)];
   yield ["ai-agents", await checkAiAgents(target, credentials)];

@@ -1,6 +1,7 @@
 export type Layer =
   | "deployment"
   | "database"
+  | "rules"
   | "origin"
   | "cloudflared"
   | "cloudflare"

@@ -20,6 +20,7 @@ import {
   readAnswer,
   USER_AGENT,
 } from "./probe.ts";
+import { ignoresRules, readRefusal } from "./rules.ts";
 
 /** Cloudflare's AI rules know the hosted clients by these names. */
 const AI_AGENTS = ["Claude-User", "ChatGPT-User"];
@@ -32,6 +33,7 @@ export async function checkToolCall(
   target: Target,
   name: string,
   credentials: Credentials,
+  mustBeRefused: boolean,
 ): Promise<Verdict> {
   const { deployment, fetch } = target;
   const failures: Answer[] = [];
@@ -54,7 +56,10 @@ export async function checkToolCall(
       name: SEARCH_TOOL,
       arguments: { resource: "all", limit: 1 },
     });
+    const refusal = readRefusal(name, result);
+    if (refusal) return refusal;
     const served = resultSchema.safeParse(result).data?.structuredContent.account.id;
+    if (served && mustBeRefused) return ignoresRules(name);
     if (served === deployment.account.id)
       return pass("origin", `Client "${name}" called ${SEARCH_TOOL} through every layer.`);
     return fail({

@@ -6,7 +6,8 @@ import {
   ProtocolErrorCode,
   Server,
 } from "@modelcontextprotocol/server";
-import { BirdgateError } from "../../contract/errors.ts";
+import { REFUSAL_META, RULES_REFUSALS } from "../../contract/clients.ts";
+import { BirdgateError, errorCode } from "../../contract/errors.ts";
 import { stripInvisible, stripInvisibleIn } from "../../contract/invisible.ts";
 import { MAX_PAGE_CHARACTERS, MAX_RESULT_BYTES, type ToolName } from "../../contract/mcp.ts";
 import { VERSION } from "../../contract/version.ts";
@@ -133,5 +134,7 @@ function toFailure(error: unknown, scopeNotes: string[]): CallToolResult {
     error instanceof BirdgateError ? error.message : "The tool failed. The server's log says why.";
   // A post that is not found may only be out of scope.
   const text = stripInvisible([reason, ...scopeNotes].join(" "));
-  return { isError: true, content: [{ type: "text", text }] };
+  const refusal = RULES_REFUSALS.find((code) => code === errorCode(error));
+  const _meta = refusal && { [REFUSAL_META]: refusal };
+  return { isError: true, content: [{ type: "text", text }], _meta };
 }

@@ -53,13 +53,12 @@ export function hasExpired(
 /** Which posts the client may see whenever it is let in. A pause or an expiry is not part of it. */
 export function limitsFor(rules: Rules, clientName: string): Limits {
   const { only, since, until, hide = [] } = scopeOf(rules, clientName) ?? {};
-  const limits = {
+  return {
     collections: only,
     sinceMs: since === undefined ? undefined : Date.parse(since),
     untilMs: until === undefined ? undefined : Date.parse(until),
     hide: hidingOf(rules, hide),
   };
-  return limits;
 }
 
 /** What is hidden from every agent, and with `ownQueries` from one of them. */

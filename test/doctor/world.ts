@@ -89,6 +89,7 @@ export function useWorld(request = {}) {
       rootDir: world.home,
       env: { PATH: world.cloudflared.folder, ...world.cloudflare.env },
       readArchive: async () => ({ handle: OWNER.handle, isDemo: false, posts: 1 }),
+      readRules: () => ({ paused: false, expired: [] }),
       async fetch(url, init) {
         const request = new Request(url, init);
         const answer = request.url.startsWith("https:") && (await intercept?.(request, init));

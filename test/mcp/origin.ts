@@ -108,7 +108,7 @@ export function clientOf(address) {
     /** The text of a tool call that must fail. */
     async toolError(name, args) {
       const result = await call(name, args);
-      expect(result).toEqual({
+      expect({ ...result, _meta: undefined }).toEqual({
         isError: true,
         content: [{ type: "text", text: expect.any(String) }],
       });

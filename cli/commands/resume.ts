@@ -1,0 +1,15 @@
+import type { Command } from "commander";
+import { resolveHome } from "../../origin/home.ts";
+import { setPaused } from "../../origin/rules/pause.ts";
+import { respond } from "../output.ts";
+
+export function define(command: Command): void {
+  command.action(async () => {
+    const changed = await setPaused(resolveHome(), false);
+    respond(
+      command,
+      { ok: true, paused: false, changed },
+      () => `${changed ? "Resumed" : "Nothing was paused"}. Each client reads within its scope.`,
+    );
+  });
+}

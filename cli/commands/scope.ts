@@ -1,0 +1,94 @@
+import type { Command } from "commander";
+import { LOCAL_CLIENT } from "../../contract/clients.ts";
+import { errorMessage } from "../../contract/errors.ts";
+import { readDeployment } from "../../infra/state.ts";
+import { type Home, resolveHome } from "../../origin/home.ts";
+import {
+  type ClientView,
+  countInScope,
+  listClientViews,
+  type PostsInScope,
+  viewClient,
+} from "../../origin/rules/clients.ts";
+import { readRules } from "../../origin/rules/file.ts";
+import { parseScopeName } from "../../origin/rules/names.ts";
+import type { Rules } from "../../origin/rules/rules.ts";
+import { changeScope, isEmpty, parseScope, type TypedScope } from "../../origin/rules/scopes.ts";
+import { withStore } from "../../origin/store/db/open.ts";
+import { migratedHome } from "../migrating.ts";
+import { note, respond } from "../output.ts";
+import { addScopeOptions } from "../scope/options.ts";
+import { PAUSED, renderScope, renderScopes, SHARES_LOCAL } from "../scope/render.ts";
+
+const HELP = `
+NAME is a deployed client, an OAuth address, or the name given to \`mcp --client\`. Callers with
+no name are \`local\`. With no options it shows the scope, and with no NAME every client's.
+Limits that you do not name stay as they are. A change applies from the client's next request.
+
+  birdgate scope work --only authored,bookmarks --since 2020 --hide "salary OR interview"`;
+
+interface Options extends TypedScope {
+  clear?: boolean;
+  account?: string;
+}
+
+export function define(command: Command): void {
+  addScopeOptions(command.argument("[name]", "the client"))
+    .option("--clear", "drop every limit but those given with it")
+    .option(
+      "--account <id-or-handle>",
+      "count this account's posts; a scope holds for every account",
+    )
+    .addHelpText("after", HELP)
+    .action(async (typed: string | undefined, { clear, account, ...limits }: Options) => {
+      const home = resolveHome();
+      const change = parseScope(limits);
+      const isChange = clear || !isEmpty(change);
+      if (typed === undefined) {
+        if (isChange) command.error("error: name the client, as in `birdgate scope local`");
+        return listScopes(command, home);
+      }
+      const name = parseScopeName(typed);
+      const rules = isChange ? await changeScope(home, name, change, { clear }) : readRules(home);
+      const client = viewClient(home, rules, name);
+      const posts = await countPosts(rules, client, account);
+      respond(command, { ...client, paused: rules.paused, posts }, () =>
+        renderScope(client, posts),
+      );
+      if (client.kind === "other") note(notKnownYet(name, listClientViews(home, rules)));
+      if (client.kind === "deployed" && name === LOCAL_CLIENT) note(SHARES_LOCAL);
+      if (rules.paused) note(PAUSED);
+    });
+}
+
+function listScopes(command: Command, home: Home): void {
+  const rules = readRules(home);
+  const clients = listClientViews(home, rules);
+  respond(command, { paused: rules.paused, clients }, () => renderScopes(clients));
+  if (rules.paused) note(PAUSED);
+}
+
+/** The scope is saved by now, and holds whether or not there is an archive to count in. */
+async function countPosts(
+  rules: Rules,
+  { name, kind }: ClientView,
+  chosen: string | undefined,
+): Promise<PostsInScope | null> {
+  try {
+    const { rootDir, dbPath } = await migratedHome();
+    const isRemote = kind === "deployed" || kind === "oauth";
+    const account = chosen ?? (isRemote ? readDeployment(rootDir)?.account.id : undefined);
+    return await withStore(dbPath, "read", (store) => countInScope(store, account, rules, name));
+  } catch (error) {
+    note(`Its posts could not be counted. ${errorMessage(error)}`);
+    return null;
+  }
+}
+
+function notKnownYet(name: string, clients: ClientView[]): string {
+  const known = clients.map((client) => client.name).filter((other) => other !== name);
+  const step = name.includes("@")
+    ? "`birdgate deploy --oauth` lists that address"
+    : `you run \`birdgate client add ${name}\`, or an app runs \`birdgate mcp --client ${name}\``;
+  return `No such client is known yet. The name applies once ${step}. If it is mistyped, the others are: ${known.join(", ")}.`;
+}

@@ -1,0 +1,18 @@
+/** The options that `scope` and `client add` share. */
+import type { Command } from "commander";
+import { COLLECTIONS } from "../../origin/records/records.ts";
+import { wholeNumber } from "../options.ts";
+
+export function addScopeOptions(command: Command): Command {
+  return command
+    .option("--only <collections>", `any of ${COLLECTIONS.join(", ")}`, collect)
+    .option("--since <date>", "only posts from this time on, as in 2020 or 2020-06-01")
+    .option("--until <date>", "only posts from before this time")
+    .option("--hide <query>", "hide what matches from this client; may be repeated", collect)
+    .option("--expires <when>", "refuse the client after 12h, 7d or 2w, from a date on, or now")
+    .option("--posts-per-day <n>", "how many posts it may read in a day", wholeNumber(1));
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

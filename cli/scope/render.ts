@@ -1,0 +1,45 @@
+import { LOCAL_CLIENT } from "../../contract/clients.ts";
+import type { ClientView, PostsInScope } from "../../origin/rules/clients.ts";
+import { describeReach, toMinute } from "../../origin/rules/describe.ts";
+import { counted, grouped, printableLine } from "../terminal.ts";
+
+export const PAUSED = "Every agent is paused. `birdgate resume` lets them back in.";
+export const SHARES_LOCAL = `Callers with no name are also called ${LOCAL_CLIENT}, so they and this client share one scope.`;
+
+export function renderScope(client: ClientView, posts?: PostsInScope | null): string {
+  const lines = [`${client.name} may read ${reachOf(client)}.`];
+  for (const [index, query] of (client.scope?.hide ?? []).entries()) {
+    const matches = posts ? ` (${counted(posts.matches[index] ?? 0, "post")})` : "";
+    lines.push(`Hidden from it: ${query}${matches}`);
+  }
+  if (posts) {
+    const share = `${grouped(posts.visible)} of @${posts.accountHandle}'s ${counted(posts.total, "post")}`;
+    lines.push(`Less what is hidden, that is ${share}.`);
+  }
+  lines.push(...termsOf(client).map((term) => `It ${term}.`));
+  return lines.map(printableLine).join("\n");
+}
+
+export function renderScopes(clients: ClientView[]): string {
+  const width = Math.max(...clients.map(({ name }) => name.length));
+  return clients
+    .map((client) => {
+      const hidden = client.scope?.hide?.length;
+      const hiding = hidden ? [`has ${counted(hidden, "hidden query", "hidden queries")}`] : [];
+      const summary = [reachOf(client), ...hiding, ...termsOf(client)].join("; ");
+      return `${printableLine(client.name).padEnd(width)}  ${summary}`;
+    })
+    .join("\n");
+}
+
+function reachOf({ scope }: ClientView): string {
+  return (scope && describeReach(scope)) ?? "posts of every collection and date";
+}
+
+function termsOf({ scope, isExpired }: ClientView): string[] {
+  const { postsPerDay, expiresAt } = scope ?? {};
+  const terms = postsPerDay ? [`gets at most ${counted(postsPerDay, "post")} a day`] : [];
+  if (!expiresAt) return terms;
+  const refused = isExpired ? "has been refused since" : "will be refused from";
+  return [...terms, `${refused} ${toMinute(expiresAt)}`];
+}
