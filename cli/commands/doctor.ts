@@ -3,8 +3,7 @@ import { buildBugReport } from "../../infra/doctor/bug-report.ts";
 import { type DoctorOptions, type Report, runDoctor } from "../../infra/doctor/doctor.ts";
 import type { Finding } from "../../infra/doctor/finding.ts";
 import { resolveHome } from "../../origin/home.ts";
-import { listClientViews } from "../../origin/rules/clients.ts";
-import { readRules } from "../../origin/rules/file.ts";
+import { readRefused } from "../../origin/rules/clients.ts";
 import { withStore } from "../../origin/store/db/open.ts";
 import { read } from "../../origin/store/read/scope.ts";
 import { sizeOf } from "../../origin/store/read/selection.ts";
@@ -56,11 +55,7 @@ function doctorOptions(): DoctorOptions {
     env: process.env,
     fetch,
     onWait: note,
-    readRules() {
-      const rules = readRules(home);
-      const expired = listClientViews(home, rules).filter(({ isExpired }) => isExpired);
-      return { paused: rules.paused, expired: expired.map(({ name }) => name) };
-    },
+    readRules: () => readRefused(home),
     readArchive: (accountId) =>
       withStore(dbPath, "read", (store) =>
         read(store, accountId, (scope) => ({ ...scope.account, posts: sizeOf(scope, "all") })),

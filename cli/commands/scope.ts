@@ -87,8 +87,8 @@ async function countPosts(
 
 function notKnownYet(name: string, clients: ClientView[]): string {
   const known = clients.map((client) => client.name).filter((other) => other !== name);
-  const step = name.includes("@")
-    ? "`birdgate deploy --oauth` lists that address"
-    : `you run \`birdgate client add ${name}\`, or an app runs \`birdgate mcp --client ${name}\``;
-  return `No such client is known yet. The name applies once ${step}. If it is mistyped, the others are: ${known.join(", ")}.`;
+  const caveat = name.includes("@")
+    ? "`birdgate deploy --oauth` has not listed that address"
+    : `none is deployed, though an app may run \`birdgate mcp --client ${name}\``;
+  return `No such client is known yet: ${caveat}. Check the spelling. The others are: ${known.join(", ")}.`;
 }

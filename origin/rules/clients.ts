@@ -5,6 +5,7 @@ import type { Store } from "../store/db/open.ts";
 import { read } from "../store/read/scope.ts";
 import { countAll, selectPosts } from "../store/read/selection.ts";
 import { readDeployed } from "./deployed.ts";
+import { readRules } from "./file.ts";
 import { type ClientScope, hasExpired, limitsFor, type Rules, scopeOf } from "./rules.ts";
 
 export interface ClientView {
@@ -35,6 +36,13 @@ export function viewClient(home: Home, rules: Rules, name: string): ClientView {
   const scope = scopeOf(rules, name);
   const isExpired = hasExpired(scope, Date.now());
   return { name, kind: kindOf(home, name), scope: scope ?? null, isExpired };
+}
+
+/** Whom the rules refuse now: everyone in a pause, and the clients whose scopes have expired. */
+export function readRefused(home: Home): { paused: boolean; expired: string[] } {
+  const { paused, scopes } = readRules(home);
+  const expired = Object.keys(scopes).filter((name) => hasExpired(scopes[name], Date.now()));
+  return { paused, expired };
 }
 
 /** Counts as the client's own calls would, so what is hidden from every agent is left out too. */

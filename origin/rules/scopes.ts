@@ -2,6 +2,7 @@
 import { BirdgateError } from "../../contract/errors.ts";
 import type { Home } from "../home.ts";
 import { COLLECTIONS, type Collection } from "../records/records.ts";
+import { compileQuery, type Vocabulary } from "../search/compile.ts";
 import { parseDate } from "../search/dates.ts";
 import { parseQuery } from "../search/parse.ts";
 import { toMinute } from "./describe.ts";
@@ -20,6 +21,13 @@ export interface TypedScope {
 
 const PERIOD = /^\d{1,5}[hdw]$/i;
 const POST_ADDRESS = /^\d{15,}$|^\S+\/status(?:es)?\/\d+\S*$/;
+
+const NO_ARCHIVE: Vocabulary = {
+  universe: "",
+  peopleNamed: () => [],
+  owner: () => ({ userId: 0n, handles: [], soleHandles: [] }),
+  lastVersionOf: (id) => id,
+};
 
 /** Holds only the limits that were typed. A date such as `30d` is fixed as of now. */
 export function parseScope(typed: TypedScope, nowMs = Date.now()): ClientScope {
@@ -73,7 +81,8 @@ function parseHiding(query: string, nowMs: number): string {
   if (POST_ADDRESS.test(query)) {
     throw invalidScope("A scope hides by query. To hide one post, run `birdgate hide POST`.");
   }
-  parseQuery(query, nowMs);
+  // Some faults show only in compiling, and a faulty rule would lock its client out.
+  compileQuery(parseQuery(query, nowMs), NO_ARCHIVE);
   return query;
 }
 

@@ -58,6 +58,7 @@ test("doctor, with one", async () => {
     rootDir: home,
     env: { PATH: "" },
     fetch: () => Promise.reject(new Error("This test has no network.")),
+    readRules: () => ({ paused: false, expired: [] }),
     readArchive: (id) => withStore(fileIn(home), "read", (store) => read(store, id, () => ({}))),
   });
   expect(firstBroken).toMatchObject({ layer: "database", fix: `Run ${ADVICE}.` });
