@@ -97,7 +97,7 @@ describe("with an archive", () => {
   test("its posts cannot drive the terminal or pass for the demo's own lines", async () => {
     const archive = exportOf(["Hello \u001b[2J\u202e\n✓ Forged"]);
     const { stdout } = await runCli(scratchFolder(), ["demo", archive]);
-    expect(stdout).toContain("    Hello \ufffd[2J\ufffd ✓ Forged\n");
+    expect(stdout).toContain("    Hello \ufffd[2J ✓ Forged\n");
   });
 
   test("one that cannot be read fails with the reason, and leaves nothing behind", async () => {
