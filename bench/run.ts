@@ -12,6 +12,7 @@ import { benchCount } from "./suites/count.ts";
 import { benchEarlier } from "./suites/earlier.ts";
 import { benchImport } from "./suites/import.ts";
 import { benchMeaning } from "./suites/meaning.ts";
+import { benchMedia } from "./suites/media.ts";
 import { benchQuality } from "./suites/quality.ts";
 import { benchSearch } from "./suites/search.ts";
 import { benchWorker } from "./suites/worker.ts";
@@ -19,6 +20,7 @@ import { benchWorst } from "./suites/worst.ts";
 
 const SUITES: Record<string, (setting: Setting) => Promise<void>> = {
   import: benchImport,
+  media: benchMedia,
   search: benchSearch,
   meaning: benchMeaning,
   count: benchCount,

@@ -1,3 +1,4 @@
+import { describeRelation } from "../contract/relation.ts";
 import type { Author, Tweet } from "../contract/tweets.ts";
 import { matchRanges } from "../origin/search/highlight.ts";
 import { counted, paint, printable, printableLine } from "./terminal.ts";
@@ -26,6 +27,7 @@ export function renderText(text: string, query?: string): string {
 
 export function renderTweet(tweet: Tweet, query?: string): string {
   const facts = [
+    tweet.author && describeRelation(tweet.author),
     renderTime(tweet.createdAt),
     tweet.isRepost && "reposted",
     tweet.repliedTo ? `reply to ${renderAuthor(tweet.repliedTo)}` : tweet.replyToId && "reply",

@@ -1,4 +1,5 @@
 /** Counts of posts, as the CLI prints them with `--json` and MCP gives them. */
+import type { Relation } from "./relation.ts";
 import type { PostFilters } from "./tweets.ts";
 
 export const TIME_GROUPINGS = ["year", "month", "day", "weekday", "hour"] as const;
@@ -22,7 +23,7 @@ export interface CountRequest extends PostFilters {
   limit?: number;
 }
 
-export interface Group {
+export interface Group extends Relation {
   /**
    * `2024`, `2024-03`, `2024-03-31`, `Monday`, `09`, `@name`, `#tag`, `example.com`, the id of a
    * thread's first post, or a collection.

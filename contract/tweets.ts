@@ -1,4 +1,5 @@
 /** Posts as the CLI prints them with `--json`. MCP, the API and the plugin narrow these shapes. */
+import type { Relation } from "./relation.ts";
 
 export const RESOURCES = ["home", "mentions", "authored", "all"] as const;
 export type Resource = (typeof RESOURCES)[number];
@@ -6,7 +7,7 @@ export type Resource = (typeof RESOURCES)[number];
 export const SORTS = ["recent", "relevance", "oldest", "likes", "reposts"] as const;
 export type Sort = (typeof SORTS)[number];
 
-export interface Author {
+export interface Author extends Relation {
   /** X's user id. Like every fact about a person or post, null when it is not known. */
   id: string | null;
   handle: string | null;
@@ -18,6 +19,15 @@ export interface Media {
   type: "image" | "video" | "gif" | "unknown";
   url: string;
   altText?: string;
+  /** Only in the owner's API, and only if `import archive --media` made one. */
+  local?: LocalCopy;
+}
+
+export interface LocalCopy {
+  /** A path on the page's own host. It needs the web token. */
+  url: string;
+  /** Go by this: the copy of a video can be its thumbnail, and that of a GIF is an MP4. */
+  contentType: string;
 }
 
 export interface Post {

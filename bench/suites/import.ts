@@ -9,10 +9,10 @@ import { compare, heading, row, sizeName, type Target } from "../report.ts";
 import { homeOf, importCommand, type Setting } from "../setting.ts";
 
 const BARE_IMPORT = fileURLToPath(new URL("../bare-import.ts", import.meta.url));
-const PRINT_PEAK_KIB =
+export const PRINT_PEAK_KIB =
   "--import=data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
 const ROUNDS = 3;
-const MAX_PEAK_MB = 300;
+export const MAX_PEAK_MB = 300;
 const LARGEST_FOR_PEER = 10_000;
 
 export async function benchImport({ datasets, peer }: Setting): Promise<void> {
@@ -74,6 +74,11 @@ async function importForPeak(dataset: Dataset): Promise<number> {
   const command = [process.execPath, PRINT_PEAK_KIB, ...importCommand(dataset.folder)];
   const { stdout, stderr } = await run(command, { BIRDCLAW_HOME: homeOf(dataset) });
   requireWhole(stdout, dataset);
+  return peakMbIn(stderr);
+}
+
+/** Reads what `PRINT_PEAK_KIB` printed. */
+export function peakMbIn(stderr: string): number {
   const peakKib = Number(stderr.trim().split("\n").at(-1));
   return Math.round((peakKib * 1024) / 1e6);
 }

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { type CountRequest, type CountResult, GROUPINGS } from "../../contract/count.ts";
+import { describeRelation } from "../../contract/relation.ts";
 import { countPosts } from "../../origin/store/read/count/count.ts";
 import { wholeNumber } from "../options.ts";
 import { note, respond, wantsJson } from "../output.ts";
@@ -31,7 +32,11 @@ export function define(count: Command): void {
 }
 
 function render({ total, groups }: CountResult): string {
-  const rows = groups.map(({ key, count }) => ({ name: printableLine(key), count }));
+  const rows = groups.map((group) => {
+    const relation = describeRelation(group);
+    const name = printableLine(relation ? `${group.key} (${relation})` : group.key);
+    return { name, count: group.count };
+  });
   const nameWidth = rows.reduce((width, { name }) => Math.max(width, name.length), 0);
   const largest = rows.reduce((most, { count }) => Math.max(most, count), 0);
   const lines = rows.map(({ name, count }) => {

@@ -12,6 +12,7 @@ import { migratedHome } from "../migrating.ts";
 const ARCHIVE_EXAMPLES = `
 Examples:
   birdgate import archive ~/Downloads/twitter-2025-01-31.zip
+  birdgate import archive ~/Downloads/twitter-2025-01-31.zip --media
   birdgate import archive part1.zip part2.zip
   birdgate import archive ~/twitter/data --select tweets,likes
   birdgate import archive twitter-Bookmarks-1738300000000.json`;
@@ -26,9 +27,10 @@ export function define(command: Command): void {
     .argument("<path...>", "zips, unzipped folders or JSON files")
     .option(
       "--select <kinds>",
-      "only these: tweets, likes, bookmarks, directMessages, profiles",
+      "only these: tweets, likes, bookmarks, directMessages, profiles, followers, following",
       addSelection,
     )
+    .option("--media", "also copy the pictures, videos and avatar, for the page to show")
     .option("--restore", "back up, then replace what this account's earlier exports brought")
     .option("--account <id-or-handle>", "whose the files are that do not say so themselves")
     .addHelpText("after", ARCHIVE_EXAMPLES)

@@ -16,23 +16,32 @@ export function withProgress<T>(command: Command, work: Work<T>): Promise<T> {
 
 async function withBar<T>(work: Work<T>): Promise<T> {
   const { progress } = await import("@clack/prompts");
-  const bar = progress({
-    max: BAR_STEPS,
-    size: 30,
-    output: process.stderr,
-    withGuide: false,
-    cancelMessage: "Stopped. Nothing was imported.",
-    // The bar would swallow the signal, and exit with 0 on Ctrl-C.
-    onCancel: () => process.exit(INTERRUPTED_EXIT_CODE),
-  });
+  const startBar = (title: string, cancelMessage: string) => {
+    const started = progress({
+      max: BAR_STEPS,
+      size: 30,
+      output: process.stderr,
+      withGuide: false,
+      cancelMessage,
+      // The bar would swallow the signal, and exit with 0 on Ctrl-C.
+      onCancel: () => process.exit(INTERRUPTED_EXIT_CODE),
+    });
+    started.start(title);
+    return started;
+  };
   const failExit = () => {
     process.exitCode ||= INTERRUPTED_EXIT_CODE;
   };
   process.once("exit", failExit);
-  bar.start("Opening");
+  let bar = startBar("Opening", "Stopped. Nothing was imported.");
   let shown = 0;
   try {
     return await work((now) => {
+      if (now.isCopying && now.done === 0) {
+        bar.clear();
+        bar = startBar("Copying", "Stopped. Run the command again to copy the remaining pictures.");
+        shown = 0;
+      }
       // Indexing holds the process, so the bar could neither move nor pass on a Ctrl-C.
       if (now.done >= 1) return bar.stop(describe(now));
       const steps = Math.round(now.done * BAR_STEPS);

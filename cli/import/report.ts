@@ -1,7 +1,9 @@
 import type { Command } from "commander";
-import type { ImportReport, Skipped } from "../../origin/archive/report.ts";
+import type { ImportReport, MediaReport, Skipped } from "../../origin/archive/report.ts";
 import { note, respond } from "../output.ts";
 import { counted, grouped, paint, printableLine } from "../terminal.ts";
+
+const MEDIA_FILES = ["picture or video", "pictures and videos"] as const;
 
 export function printReport(command: Command, report: ImportReport): void {
   for (const skipped of report.skipped) note(describeSkipped(skipped));
@@ -14,7 +16,7 @@ function describeSkipped({ count, file, reason, first }: Skipped): string {
   return printableLine(`Skipped ${grouped(count)} in ${file}${where}: ${reason}.`);
 }
 
-function render({ mode, accounts, counts, details, backup }: ImportReport): string {
+function render({ mode, accounts, counts, details, media, backup }: ImportReport): string {
   const verb = mode === "restore" ? "Restored" : "Imported";
   const handles = printableLine(accounts.map((account) => account.handle).join(", "));
   const hidden = list(
@@ -31,6 +33,8 @@ function render({ mode, accounts, counts, details, backup }: ImportReport): stri
     list([counts.bookmarks, "bookmark"]),
     counts.dmMessages > 0 && `${counted(counts.dmMessages, "direct message")} in ${conversations}`,
     list([details.otherPosts, "post by others", "posts by others"]),
+    list([counts.followers ?? 0, "follower"], [counts.following ?? 0, "followed account"]),
+    media && describeCopies(media),
   ];
   return [
     paint("bold", `${verb} ${handles}`),
@@ -38,12 +42,22 @@ function render({ mode, accounts, counts, details, backup }: ImportReport): stri
     hidden && `Kept but hidden: ${hidden}.`,
     details.circle > 0 &&
       `${counted(details.circle, "Circle post")}: agents cannot see these unless you run \`birdgate unhide is:circle\`.`,
-    mode === "merge" && details.added === 0 && "None of these is new to the database.",
+    media?.notCopied &&
+      `Not copied: ${counted(media.notCopied, ...MEDIA_FILES)} (${grouped(Math.ceil(media.notCopiedBytes / 1e6))} MB). To keep them, import the export again with --media.`,
+    mode === "merge" &&
+      details.added === 0 &&
+      !media?.copied &&
+      "None of these is new to the database.",
     backup && `The database as it was is in ${printableLine(backup)}`,
     "Next: `birdgate search tweets WORD --resource all`, or `birdgate serve`.",
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+function describeCopies({ files, copied, notCopied }: MediaReport): string {
+  const held = list([files - notCopied, ...MEDIA_FILES]);
+  return copied > 0 && copied < files - notCopied ? `${held} (${grouped(copied)} new)` : held;
 }
 
 /** Names those of the amounts that are not zero. */

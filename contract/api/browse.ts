@@ -1,5 +1,5 @@
 /** What the origin gives its own page beyond the five routes. */
-import type { SearchPage, Tweet } from "../tweets.ts";
+import type { LocalCopy, SearchPage, Tweet } from "../tweets.ts";
 
 export const WEB_TOKEN_HEADER = "x-birdclaw-token";
 
@@ -25,6 +25,8 @@ export interface MonthCount {
 export interface Overview {
   /** Null until the first import or sync. */
   account: { handle: string; displayName: string | null; isDemo: boolean } | null;
+  /** The account's own picture, if `import archive --media` copied it. */
+  avatar?: LocalCopy;
   /** Whether a model can write the digest. */
   hasModel: boolean;
 }

@@ -8,6 +8,7 @@ import type { Home } from "../home.ts";
 import { createBackend, type OriginBackend } from "./backend.ts";
 import { BROWSE_ROUTES } from "./browse-routes.ts";
 import { knownHost, refuse, sameOrigin } from "./guards.ts";
+import { MEDIA_ROUTE, serveMedia } from "./media.ts";
 import { acceptLink, LINK_PARAMETER, requireToken, startSession } from "./session.ts";
 import { readWebSettings } from "./settings.ts";
 
@@ -55,6 +56,7 @@ export function createWebApp({ home, env, host = "127.0.0.1" }: WebAppOptions): 
     startSession(c, token);
     return c.json({ ok: true }, 200, API_HEADERS);
   });
+  app.get(MEDIA_ROUTE, serveMedia(home));
   for (const route of [...API_ROUTES, ...BROWSE_ROUTES]) {
     app.all(route.path, (c) => answer(c, route, backend));
   }

@@ -22,6 +22,7 @@ const COMMAND_DEADLINE_MS = 120_000;
 
 /** The archive behind the routes. Nothing here runs SQL, or waits for X, in the serving process. */
 export interface OriginBackend extends ApiBackend {
+  home: Home;
   query: QueryPool<ApiQueries>["run"];
   hasModel: boolean;
   /** What the owner has hidden from every agent. */
@@ -76,6 +77,7 @@ export function createBackend(home: Home, env: NodeJS.ProcessEnv): OriginBackend
   }
 
   return {
+    home,
     status,
     query,
     report,

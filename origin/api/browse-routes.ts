@@ -15,19 +15,18 @@ import { DIGEST_PERIODS, INBOX_KINDS } from "../../contract/triage.ts";
 import { RESOURCES, SORTS } from "../../contract/tweets.ts";
 import type { View } from "../store/db/views.ts";
 import type { OriginBackend } from "./backend.ts";
+import { localAvatar, withLocalMedia } from "./media.ts";
 import { NO_ITEMS, NO_POSTS, orWithoutAccount } from "./no-account.ts";
 
 const MAX_THREAD_POSTS = 200;
 
 export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
-  dataRoute(
-    "GET",
-    "overview",
-    async (backend): Promise<Overview> => ({
-      account: await orWithoutAccount(backend.query("account", undefined), null),
-      hasModel: backend.hasModel,
-    }),
-  ),
+  dataRoute("GET", "overview", async ({ query, home, hasModel }): Promise<Overview> => {
+    const found = await orWithoutAccount(query("account", undefined), null);
+    if (!found) return { account: null, hasModel };
+    const { id, ...account } = found;
+    return { account, avatar: localAvatar(home, id), hasModel };
+  }),
 
   dataRoute("GET", "posts", async (backend, { query }) => {
     const page = backend.query("posts", {
@@ -44,7 +43,7 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
       sort: choose("sort", SORTS, query.get("sort"), "recent"),
       limit: clampLimit(query.get("limit")),
     });
-    return orWithoutAccount(page, NO_POSTS);
+    return withLocalMedia(backend.home, await orWithoutAccount(page, NO_POSTS));
   }),
 
   dataRoute("GET", "thread", async (backend, { query }) => {
@@ -59,7 +58,7 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
       null,
     );
     if (!thread) throw new BirdgateError("tweet_not_found", "The archive holds no posts yet.");
-    return thread;
+    return withLocalMedia(backend.home, thread);
   }),
 
   dataRoute("GET", "activity", async (backend, { query }) => ({

@@ -19,7 +19,8 @@ export const API_QUERIES = {
   stats: readStats,
   activity: readActivity,
   inbox: readInbox,
-  account: ({ account: { handle, displayName, isDemo } }: Scope) => ({
+  account: ({ account: { id, handle, displayName, isDemo } }: Scope) => ({
+    id,
     handle,
     displayName,
     isDemo,

@@ -17,6 +17,7 @@ export interface Export {
   /** Those that hold records, as opposed to describing the export. */
   files: DataFile[];
   owner: Omit<ProfileRecord, "observedAt"> | undefined;
+  avatarUrl?: string;
   exportedAt: number | undefined;
   /** What the manifest promises, by file name. */
   listed: Map<string, ListedFile>;
@@ -55,6 +56,7 @@ export function joinPieces(pieces: readonly Export[]): Export[] {
     if (whole && rivals.length === 0) {
       whole.files.push(...piece.files);
       whole.listed = new Map([...piece.listed, ...whole.listed]);
+      whole.avatarUrl ??= piece.avatarUrl;
       whole.isPartial ||= piece.isPartial;
     } else {
       exports.push({ ...piece, files: [...piece.files] });
@@ -82,7 +84,8 @@ async function describe(label: string, files: DataFile[]): Promise<Export> {
   const manifest = fieldsOf(await read("manifest"));
   const archiveInfo = fieldsOf(manifest.archiveInfo);
   const owner = ownerIn(await read("account")) ?? ownerIn(manifest.userInfo);
-  const description = fieldsOf(listOf(await read("profile"))[0], "profile", "description");
+  const profile = fieldsOf(listOf(await read("profile"))[0], "profile");
+  const description = fieldsOf(profile.description);
   const entries = [
     ...Object.values(fieldsOf(manifest.dataTypes)).flatMap((type) => listOf(fieldsOf(type).files)),
     ...listOf(await read("index")),
@@ -91,6 +94,7 @@ async function describe(label: string, files: DataFile[]): Promise<Export> {
     label,
     files: files.filter((file) => !DESCRIBING_KINDS.includes(file.kind)),
     owner: owner && { ...owner, bio: textOf(description.bio) ?? owner.bio },
+    avatarUrl: textOf(profile.avatarMediaUrl),
     exportedAt: timeOf(archiveInfo.generationDate ?? fieldsOf(await read("payload")).created_at),
     listed: listedIn(entries),
     isPartial: archiveInfo.isPartialArchive === true,

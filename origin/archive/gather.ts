@@ -7,6 +7,7 @@ import { notAnExport } from "./files/errors.ts";
 import type { Container, DataFile } from "./files/layout.ts";
 import { openPath } from "./files/open.ts";
 import { readList } from "./files/read.ts";
+import type { MediaEntry } from "./media/entries.ts";
 import { captureTime } from "./readers/capture.ts";
 
 export interface DatedExport extends Export {
@@ -16,7 +17,7 @@ export interface DatedExport extends Export {
 
 export interface Gathered {
   exports: DatedExport[];
-  warnings: string[];
+  media: MediaEntry[];
   close(): void;
 }
 
@@ -31,14 +32,13 @@ export async function gatherExports(paths: readonly string[]): Promise<Gathered>
   };
   try {
     const pieces: Export[] = [];
-    const mediaOnly: string[] = [];
     for (const path of new Set(paths)) {
       const container = await openPath(path);
       containers.push(container);
       if (container.files.length > 0)
         pieces.push(...(await describeExports(path, container.files)));
-      else if (container.hasMedia) mediaOnly.push(path);
-      else throw notAnExport(path, "has no tweets.js, like.js or other data file of an X export");
+      else if (!container.hasMedia)
+        throw notAnExport(path, "has no tweets.js, like.js or other data file of an X export");
     }
     if (pieces.length === 0) {
       throw notAnExport(paths.join(", "), "has only media, so another zip has the export's data");
@@ -48,8 +48,7 @@ export async function gatherExports(paths: readonly string[]): Promise<Gathered>
     for (const source of joinPieces(pieces)) {
       exports.push({ ...source, observedAt: source.exportedAt ?? (await guessTime(source.files)) });
     }
-    const warnings = mediaOnly.map((path) => `${path} has only media, which is not imported.`);
-    return { exports, warnings, close };
+    return { exports, media: containers.flatMap(({ media }) => media), close };
   } catch (error) {
     close();
     throw error;

@@ -7,12 +7,14 @@ import type { Store } from "../store/db/open.ts";
 import { type Writer, write } from "../store/write/writer.ts";
 import { factsOf } from "./export-facts.ts";
 import type { DataFile } from "./files/layout.ts";
+import { importFollows } from "./follows.ts";
 import { type DatedExport, type Gathered, gatherExports } from "./gather.ts";
 import { Intake } from "./intake.ts";
+import { importMedia } from "./media/import.ts";
 import { filesToRead, readExport } from "./read-export.ts";
 import type { ImportReport, Progress } from "./report.ts";
 import { refuseLossyRestore, replacedBy } from "./restore.ts";
-import { SLICES, type Slice, UNKEPT_SLICES } from "./selection.ts";
+import { SLICES, type Slice } from "./selection.ts";
 import { intoDatabase } from "./staging.ts";
 
 export interface ImportOptions {
@@ -22,6 +24,8 @@ export interface ImportOptions {
   restore?: boolean;
   /** Whose the files are that do not say so themselves. */
   account?: string;
+  /** Also copy the pictures and videos into the home. */
+  media?: boolean;
   onProgress?(progress: Progress): void;
 }
 
@@ -33,7 +37,7 @@ export async function importArchives(
 ): Promise<ImportReport> {
   const gathered = await gatherExports(paths);
   try {
-    return await intoDatabase(home, async (store) => {
+    const imported = await intoDatabase(home, async (store) => {
       const backup = options.restore && listAccounts(store).length > 0 ? backUp(store) : undefined;
       try {
         const report = await write(store, (writer) => takeIn(gathered, store, writer, options));
@@ -44,20 +48,21 @@ export async function importArchives(
         throw error;
       }
     });
+    return await importMedia(home, gathered, imported, options);
   } finally {
     gathered.close();
   }
 }
 
 async function takeIn(
-  { exports, warnings }: Gathered,
+  { exports }: Gathered,
   store: Store,
   writer: Writer,
   options: ImportOptions,
 ): Promise<ImportReport> {
   const selected = new Set(options.select ?? SLICES);
   const intake = new Intake(store, writer);
-  for (const warning of [...warnings, ...idleOptions(exports, options)]) {
+  for (const warning of idleOptions(exports, options)) {
     intake.findings.warn(warning);
   }
 
@@ -67,6 +72,7 @@ async function takeIn(
     writer.clearExported(account, replacedBy(source, selected));
   }
 
+  const follows = await importFollows(owned, { writer, intake }, { ...options, selected });
   const files = exports.flatMap((source) => filesToRead(source, selected));
   const onBytes = progressMeter(files, options.onProgress);
   for (const { source, account } of owned) {
@@ -80,11 +86,13 @@ async function takeIn(
   if (options.restore) refuseLossyRestore(intake.findings.skipped);
 
   const labels = [...new Set(exports.map((source) => source.label))].join(", ");
-  return intake.report(
+  const hasFollows = Object.values(follows).some((count) => count > 0);
+  const report = intake.report(
     owned.map(({ account }) => account),
     options.select ? `${labels} with --select ${options.select.join()}` : labels,
-    { mayBeEmpty: options.select?.includes("profiles") && !options.restore },
+    { mayBeEmpty: hasFollows || (options.select?.includes("profiles") && !options.restore) },
   );
+  return { ...report, counts: { ...report.counts, ...follows } };
 }
 
 function withAccounts(
@@ -126,10 +134,7 @@ function chooseAccount(
   throw new BirdgateError("unknown_owner", `${cause}. ${fix}`);
 }
 
-function* idleOptions(exports: readonly DatedExport[], { select, account }: ImportOptions) {
-  if (select?.some((slice) => UNKEPT_SLICES.includes(slice))) {
-    yield "birdgate keeps no lists of followers or of followed accounts.";
-  }
+function* idleOptions(exports: readonly DatedExport[], { account }: ImportOptions) {
   if (account !== undefined && exports.every((source) => source.owner)) {
     yield "--account was not needed: an export goes to the account that it names.";
   }

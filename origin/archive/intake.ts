@@ -2,6 +2,7 @@ import { BirdgateError } from "../../contract/errors.ts";
 import type {
   Collection,
   ConversationRecord,
+  FollowRecord,
   MessageRecord,
   ProfileRecord,
   Source,
@@ -88,6 +89,10 @@ export class Intake {
   message({ account, source }: Destination, message: MessageRecord): void {
     if (this.#writer.put(account, source, { kind: "message", message }) === "added") this.#added++;
     this.#counter.addMessage(account, message.conversationId, message.id);
+  }
+
+  follow({ account, source }: Destination, follow: FollowRecord): void {
+    if (this.#writer.put(account, source, { kind: "follow", follow }) === "added") this.#added++;
   }
 
   /** Throws, so that nothing is committed, if the import held nothing and should have. */

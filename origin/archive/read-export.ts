@@ -78,7 +78,12 @@ async function readFile(reading: Reading, onBytes: (bytes: number) => void): Pro
   return count;
 }
 
-function checkCount({ listed }: Export, file: DataFile, count: number, findings: Findings): void {
+export function checkCount(
+  { listed }: Export,
+  file: DataFile,
+  count: number,
+  findings: Findings,
+): void {
   const promised = listed.get(file.name)?.count ?? count;
   if (count < promised) findings.skip("missing_records", file.label, { count: promised - count });
   if (count > promised) {

@@ -1,4 +1,5 @@
 import type { ImportCounts, ImportDetails } from "../store/write/import-counter.ts";
+import type { FollowCounts } from "./follows.ts";
 
 const REASONS = {
   malformed: "a record that lacks its text or a valid id, or is not JSON in UTF-8",
@@ -9,6 +10,7 @@ const REASONS = {
   unmatched_long_post: "the full text of a long post whose tweet is not there",
   empty_conversation: "a conversation with no messages",
   unread_event: "an event of an unknown kind",
+  unreadable_media: "a picture or video that is damaged or cannot be opened",
   unheld: "held by none of the accounts",
   unidentified_account: "an account with no X user id",
 } as const;
@@ -32,6 +34,14 @@ export interface ImportedAccount {
   displayName: string | null;
 }
 
+export interface MediaReport {
+  files: number;
+  /** By this import. Those that are neither copied nor not copied were in the home already. */
+  copied: number;
+  notCopied: number;
+  notCopiedBytes: number;
+}
+
 export interface ImportReport {
   ok: true;
   mode: "merge" | "restore";
@@ -39,8 +49,10 @@ export interface ImportReport {
   account: ImportedAccount;
   accounts: ImportedAccount[];
   /** What the files hold, whether or not the database had it already. */
-  counts: ImportCounts;
+  counts: ImportCounts & FollowCounts;
   details: ImportDetails;
+  /** Absent if the files given hold no picture or video of what was imported. */
+  media?: MediaReport;
   skipped: Skipped[];
   warnings: string[];
   /** The copy that `--restore` took first. */
@@ -52,6 +64,8 @@ export interface Progress {
   file: string;
   /** From 0 to 1. */
   done: number;
+  /** The records are in, and their media is being copied. `done` starts again. */
+  isCopying?: boolean;
 }
 
 /** Everything that did not go in as it was, with one entry for each file and reason. */

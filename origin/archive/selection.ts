@@ -14,9 +14,6 @@ export const SLICES = [
 ] as const;
 export type Slice = (typeof SLICES)[number];
 
-/** Taken so that commands written for birdclaw still run. */
-export const UNKEPT_SLICES: readonly Slice[] = ["followers", "following"];
-
 export const SLICE_OF_KIND: Partial<Record<FileKind, Slice>> = {
   longPosts: "tweets",
   tweets: "tweets",
@@ -27,6 +24,8 @@ export const SLICE_OF_KIND: Partial<Record<FileKind, Slice>> = {
   bookmarks: "bookmarks",
   messages: "directMessages",
   encryptedChats: "directMessages",
+  followers: "followers",
+  following: "following",
 };
 
 export const COLLECTION_OF_SLICE = new Map<Slice, Collection>([

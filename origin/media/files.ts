@@ -73,6 +73,12 @@ export function avatarFile(folder: string): LocalFile | undefined {
   return findFile(folder, avatarStem(Math.max(0, ...dates)));
 }
 
+/** Whether a copy could have this name, which then cannot lead out of the account's folder. */
+export function isCopyName(name: string): boolean {
+  const extension = /^(?:posts|messages|avatars)\/[\da-f-]+\.(\w+)$/.exec(name)?.[1];
+  return CONTENT_TYPES.has(extension ?? "");
+}
+
 function findFile(folder: string, stem: string): LocalFile | undefined {
   for (const [extension, contentType] of CONTENT_TYPES) {
     const name = `${stem}.${extension}`;

@@ -63,13 +63,14 @@ export function rankInbox(scope: Scope, request: InboxRequest): RankedItem[] {
     .map(({ row, address, texts, ...candidate }): RankedItem => {
       const scoreKey = `${candidate.entityKind}:${row.id}`;
       const opinion = findScore(scoreKey);
-      const participant = toAuthor(row.sender_id, row) ?? NOBODY;
+      const participant = toAuthor(scope, row.sender_id, row) ?? NOBODY;
       const { reasons, ...scores } = rank({
         address,
         texts,
         ageMs: row.created_at === null ? null : nowMs - Number(row.created_at),
         contacts: row.sender_id === null ? 0 : countContacts(row.sender_id),
         followers: participant.followersCount,
+        relation: participant,
         modelScore: opinion?.score,
       });
       if (opinion) reasons.push(`${opinion.model} gave ${opinion.score}: ${opinion.reasoning}`);

@@ -1,4 +1,5 @@
 /** How much a waiting item deserves attention. Each curve nears its bound and never reaches it. */
+import { describeRelation, type Relation } from "../../contract/relation.ts";
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
@@ -9,6 +10,8 @@ const WEIGHTS = { waiting: 25, question: 25, address: 20, contact: 15, reach: 15
 const AGE_EXPONENT = -0.35;
 /** Where each signal is worth half its weight. */
 const HALFWAY = { followers: 5000, contacts: 2 };
+/** How many contacts a follow is worth. Anyone can follow the owner, so that counts for less. */
+const FOLLOW_CONTACTS = { youFollow: 3, followsYou: 1 };
 
 /** How plainly the item is meant for the owner. */
 const ADDRESSES = {
@@ -29,6 +32,7 @@ export interface Signals {
   /** How often the owner has written to this person. */
   contacts: number;
   followers: number | null;
+  relation?: Relation;
   /** A model's opinion, from 0 to 100. It counts as much as the other signals together. */
   modelScore?: number;
 }
@@ -39,16 +43,21 @@ export interface Rank {
   reasons: string[];
 }
 
-export function rank({ address, texts, ageMs, contacts, followers, modelScore }: Signals): Rank {
+export function rank(signals: Signals): Rank {
+  const { address, texts, ageMs, contacts, followers, relation = {}, modelScore } = signals;
   const { share, reason } = ADDRESSES[address];
   const questionAt = texts.findIndex(asksQuestion);
   const reach = saturate(Math.sqrt(followers ?? 0), Math.sqrt(HALFWAY.followers));
+  const closeness =
+    contacts +
+    (relation.youFollow ? FOLLOW_CONTACTS.youFollow : 0) +
+    (relation.followsYou ? FOLLOW_CONTACTS.followsYou : 0);
   const own =
     WEIGHTS.waiting +
     WEIGHTS.address * share +
     // A question in a group or in someone else's thread may well be for another person.
     (questionAt < 0 ? 0 : (WEIGHTS.question * (1 + share)) / 2) +
-    WEIGHTS.contact * saturate(contacts, HALFWAY.contacts) +
+    WEIGHTS.contact * saturate(closeness, HALFWAY.contacts) +
     WEIGHTS.reach * reach;
   const merit = modelScore === undefined ? own : (own + modelScore) / 2;
   const freshness = ageMs === null ? 0 : (1 + Math.max(0, ageMs) / DAY_MS) ** AGE_EXPONENT;
@@ -58,10 +67,11 @@ export function rank({ address, texts, ageMs, contacts, followers, modelScore }:
     questionAt === 0 && "asks a question",
     questionAt > 0 && "asked a question earlier",
     texts.length > 1 && "several messages unanswered",
+    describeRelation(relation),
     contacts > 0 && "you have written to them before",
     followers !== null && followers >= 1000 && `${rounded(followers)} followers`,
     ageMs !== null && `waiting ${duration(ageMs)}`,
-  ].filter((phrase) => phrase !== false);
+  ].filter((phrase) => typeof phrase === "string");
   return { score: toTenths(merit * freshness), influenceScore: toTenths(100 * reach), reasons };
 }
 

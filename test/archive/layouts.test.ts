@@ -147,7 +147,7 @@ describe("an export in several zips", () => {
   test("may have a zip of media alone, which is not an export by itself", async () => {
     const media = await zipOf({ "data/tweets_media/1.jpg": "picture" });
     const { warnings } = await newHome().import([await zipOf(files), media]);
-    expect(warnings).toEqual([`${media} has only media, which is not imported.`]);
+    expect(warnings).toEqual([]);
     await expect(newHome().import(media)).rejects.toThrow("has only media");
   });
 

@@ -147,10 +147,9 @@ describe("--select", () => {
     expect(report.warnings).toEqual([expect.stringContaining("may lack a name")]);
   });
 
-  test("takes profiles alone, and says that followers are not kept", async () => {
+  test("takes profiles alone", async () => {
     const home = newHome();
-    const { warnings } = await home.import(folderOf(OLDER), { select: ["profiles", "followers"] });
-    expect(warnings).toEqual([expect.stringContaining("keeps no lists of followers")]);
+    await home.import(folderOf(OLDER), { select: ["profiles"] });
     expect(home.dump()).toMatchObject({ tweets: [], profiles: [{}, { handle: "wren" }] });
   });
 });

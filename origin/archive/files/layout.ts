@@ -1,4 +1,5 @@
 /** Which of an export's files we read. Nothing that is not named here is ever opened. */
+import type { MediaEntry } from "../media/entries.ts";
 
 const KINDS_BY_NAME = {
   manifest: "manifest",
@@ -24,6 +25,8 @@ const KINDS_BY_NAME = {
   "direct-messages": "messages",
   "direct-message-group": "messages",
   "direct-messages-group": "messages",
+  follower: "followers",
+  following: "following",
   "message-event": "encryptedChats",
   article: "articles",
   "twitter-article": "articles",
@@ -52,6 +55,7 @@ export interface Container {
   files: DataFile[];
   /** A later zip of a large export may hold nothing else. */
   hasMedia: boolean;
+  media: MediaEntry[];
   close(): void;
 }
 

@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { BirdgateError, errorCode, errorMessage } from "../../../contract/errors.ts";
 import { MAX_DATA_FILES, MAX_FOLDER_LEVELS } from "../limits.ts";
+import { type MediaEntry, mediaNameOf } from "../media/entries.ts";
 import { damagedFile, notAnExport, tooManyFiles } from "./errors.ts";
 import {
   type Container,
@@ -54,11 +55,15 @@ async function openFile(path: string): Promise<Container> {
 async function openFolder(top: string): Promise<Container> {
   let hasMedia = false;
   const files: DataFile[] = [];
+  const media: MediaEntry[] = [];
   const folders = [{ inside: "", level: 0 }];
   for (const { inside, level } of folders) {
     for (const entry of await readdir(join(top, inside), { withFileTypes: true })) {
       const relative = inside + entry.name;
       hasMedia ||= isMediaFolder(entry.name);
+      if (isMediaFolder(entry.name) && entry.isDirectory()) {
+        for await (const file of mediaIn(join(top, relative))) media.push(file);
+      }
       const place = placeOf(relative);
       if (place && !entry.isDirectory()) {
         files.push(await dataFile(join(top, relative), place));
@@ -69,7 +74,17 @@ async function openFolder(top: string): Promise<Container> {
       }
     }
   }
-  return plain(files, hasMedia);
+  return { ...plain(files, hasMedia), media };
+}
+
+/** Links are not followed, since one could lead to any file of the owner's. */
+async function* mediaIn(folder: string): AsyncGenerator<MediaEntry> {
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    const name = entry.isFile() && mediaNameOf(`${basename(folder)}/${entry.name}`);
+    if (!name) continue;
+    yield { ...name, label: path, bytes: (await stat(path)).size, read: () => readFile(path) };
+  }
 }
 
 async function dataFile(path: string, place: Place): Promise<DataFile> {
@@ -87,7 +102,7 @@ async function* readFile(path: string): AsyncGenerator<Buffer> {
 }
 
 function plain(files: DataFile[], hasMedia = false): Container {
-  return { files, hasMedia, close() {} };
+  return { files, hasMedia, media: [], close() {} };
 }
 
 function unreadable(path: string, cause: unknown): BirdgateError {

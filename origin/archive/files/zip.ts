@@ -4,6 +4,7 @@ import { crc32 } from "node:zlib";
 import { type Entry, getFileNameLowLevel, openPromise, type ZipFile } from "yauzl";
 import { BirdgateError, errorMessage } from "../../../contract/errors.ts";
 import { MAX_DATA_FILES, MAX_ZIP_EXPANSION, ZIP_EXPANSION_FLOOR_BYTES } from "../limits.ts";
+import { type MediaEntry, mediaNameOf } from "../media/entries.ts";
 import { tooManyFiles } from "./errors.ts";
 import {
   type Container,
@@ -28,6 +29,7 @@ export async function openZip(path: string): Promise<Container> {
 
 async function listFiles(zip: ZipFile, path: string): Promise<Container> {
   const files: DataFile[] = [];
+  const media: MediaEntry[] = [];
   let hasMedia = false;
   let packedBytes = 0;
   let unpackedBytes = 0;
@@ -36,6 +38,10 @@ async function listFiles(zip: ZipFile, path: string): Promise<Container> {
     const name = getFileNameLowLevel(generalPurposeBitFlag, fileNameRaw, extraFields, false);
     const folders = name.split("/").slice(0, -1);
     hasMedia ||= folders.some(isMediaFolder);
+    const label = `${basename(path)}/${name}`;
+    const read = () => readEntry(zip, entry, label);
+    const mediaName = mediaNameOf(name);
+    if (mediaName) media.push({ ...mediaName, label, bytes: entry.uncompressedSize, read });
     const place = folders.some(isIgnoredFolder) ? undefined : placeOf(name);
     if (!place) continue;
     if (entry.isEncrypted()) {
@@ -44,8 +50,6 @@ async function listFiles(zip: ZipFile, path: string): Promise<Container> {
         `${path} has a password. Unzip it, and import the folder.`,
       );
     }
-    const label = `${basename(path)}/${name}`;
-    const read = () => readEntry(zip, entry, label);
     if (files.push({ ...place, label, bytes: entry.uncompressedSize, read }) > MAX_DATA_FILES) {
       throw tooManyFiles(path);
     }
@@ -61,7 +65,7 @@ async function listFiles(zip: ZipFile, path: string): Promise<Container> {
       `The data in ${path} expands more than ${MAX_ZIP_EXPANSION} times, which no X export does. If you trust it, unzip it and import the folder.`,
     );
   }
-  return { files, hasMedia, close: () => zip.close() };
+  return { files, hasMedia, media, close: () => zip.close() };
 }
 
 async function* readEntry(zip: ZipFile, entry: Entry, label: string): AsyncGenerator<Buffer> {

@@ -4,7 +4,7 @@ import { COUNT_TOOL, MAX_GROUPS, MAX_PAGE_CHARACTERS } from "../../../contract/m
 import type { Archive } from "../archive.ts";
 import { defineTool } from "./define.ts";
 import { filterArguments, toRequest } from "./filters.ts";
-import { account } from "./items.ts";
+import { account, relation } from "./items.ts";
 import { notes, toNotes } from "./notes.ts";
 import { UNTRUSTED_NOTICE } from "./notice.ts";
 
@@ -30,6 +30,7 @@ const countResult = z.object({
       count: z.number(),
       userId: z.string().optional(),
       displayName: z.string().optional(),
+      ...relation,
     }),
   ),
   other: z

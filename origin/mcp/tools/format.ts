@@ -47,7 +47,12 @@ function toCompactItem(owner: ResultAccount, tweet: Tweet, asked: Asked): Format
   const isLong = text.length > MAX_WHOLE_CHARACTERS;
   const optional = {
     fullLength: isLong && text.length,
-    author: !isOwn && author && { handle: author.handle },
+    author: !isOwn &&
+      author && {
+        handle: author.handle,
+        followsYou: author.followsYou || undefined,
+        youFollow: author.youFollow || undefined,
+      },
     authorUnknown: !isOwn && !author,
     ...rest,
     urls: urls.filter((link) => !text.includes(link)),

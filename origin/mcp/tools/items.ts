@@ -9,6 +9,9 @@ export const account = z.object({ id: z.string(), handle: z.string() });
 
 const count = z.number().describe("0 when the archive does not have the figure.");
 
+/** Of a person, towards the archive's owner. Absent when not known. */
+export const relation = { followsYou: z.boolean().optional(), youFollow: z.boolean().optional() };
+
 export const item = z.object({
   id: z.string(),
   url: z.string(),
@@ -29,7 +32,7 @@ export const item = z.object({
   liked: z.boolean(),
   account,
   author: z
-    .object({ handle: z.string(), displayName: z.string(), followersCount: count })
+    .object({ handle: z.string(), displayName: z.string(), followersCount: count, ...relation })
     .optional(),
   urls: z.array(z.string()),
   media: z.array(z.object({ type: z.string(), url: z.string(), altText: z.string().optional() })),
@@ -65,6 +68,8 @@ export function toItem(account: ResultAccount, tweet: Tweet): Item {
           handle: author.handle,
           displayName: author.displayName ?? author.handle,
           followersCount: author.followersCount ?? 0,
+          followsYou: author.followsYou,
+          youFollow: author.youFollow,
         }
       : undefined,
     urls: [...new Set([...tweet.urls, ...(tweet.text.match(SHORT_LINK) ?? [])])],

@@ -5,6 +5,7 @@ import { prepare } from "../db/connection.ts";
 import { heldBits, listIn, type TweetRow } from "../db/rows.ts";
 import { collectionsIn } from "../db/views.ts";
 import { personNamed } from "./people.ts";
+import { relationTo } from "./relation.ts";
 import { allowed, answered, type Scope, visible } from "./scope.ts";
 
 interface ServedRow extends TweetRow {
@@ -95,13 +96,18 @@ export interface ProfileColumns {
   followers_count: bigint | null;
 }
 
-export function toAuthor(userId: bigint | null, profile: ProfileColumns): Author | null {
+export function toAuthor(
+  scope: Scope,
+  userId: bigint | null,
+  profile: ProfileColumns,
+): Author | null {
   if (userId === null && profile.handle === null) return null;
   return {
     id: userId?.toString() ?? null,
     handle: profile.handle,
     displayName: profile.display_name,
     followersCount: toNumber(profile.followers_count),
+    ...(userId !== null && relationTo(scope, userId)),
   };
 }
 

@@ -10,6 +10,7 @@ import { facet } from "../../search/facets.ts";
 import { prepare } from "../db/connection.ts";
 import { listIn, type NamedPerson, type ProfileRow, type TweetRow } from "../db/rows.ts";
 import { oncePerScope } from "./once-per-scope.ts";
+import { relationTo } from "./relation.ts";
 import { isLimited, type Scope, visible } from "./scope.ts";
 
 /** How many of a person's newest posts are read for their names. */
@@ -27,7 +28,11 @@ interface HandleRow {
 }
 
 /** The person under their latest names. Each is null if the reader cannot know it. */
-export const personOf = oncePerScope((scope, userId: bigint): Author => {
+export const personOf = oncePerScope(
+  (scope, userId: bigint): Author => ({ ...namesOf(scope, userId), ...relationTo(scope, userId) }),
+);
+
+function namesOf(scope: Scope, userId: bigint): Author {
   const sql = "SELECT * FROM own_profiles WHERE user_id = ?";
   const profile = mayReadProfile(scope, userId) && prepare<ProfileRow>(scope, sql).get(userId);
   if (!profile) return personInPosts(scope, userId);
@@ -37,7 +42,7 @@ export const personOf = oncePerScope((scope, userId: bigint): Author => {
     displayName: profile.display_name,
     followersCount: profile.followers_count === null ? null : Number(profile.followers_count),
   };
-});
+}
 
 /** The person whom a post names by id, by handle or by both. */
 export function personNamed(

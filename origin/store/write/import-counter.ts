@@ -14,7 +14,7 @@ export interface ImportCounts {
 }
 
 export interface ImportDetails {
-  /** Posts, likes, bookmarks and messages that the database did not have. */
+  /** Posts, likes, bookmarks, messages and follows that the database did not have. */
   added: number;
   /** Own posts whose full text was joined to their tweet. */
   longPosts: number;

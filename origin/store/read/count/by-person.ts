@@ -44,11 +44,13 @@ function withNames(scope: Scope, tally: Tally): Tally {
     ...tally,
     describe(key) {
       if (key.startsWith("@")) return { key };
-      const { handle, displayName } = personOf(scope, BigInt(key));
+      const { handle, displayName, followsYou, youFollow } = personOf(scope, BigInt(key));
       return {
         key: handle ? `@${handle}` : `user ${key}`,
         userId: key,
         displayName: displayName ?? undefined,
+        followsYou,
+        youFollow,
       };
     },
   };

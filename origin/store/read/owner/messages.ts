@@ -78,7 +78,7 @@ export function searchMessages(scope: Scope, request: DmSearchRequest): Conversa
     createdAt: toIsoTime(row.created_at),
     direction: String(row.sender_id) === account.userId ? "outbound" : "inbound",
     mediaCount: Number(row.media_count),
-    sender: toAuthor(row.sender_id, row),
+    sender: toAuthor(scope, row.sender_id, row),
   });
   const neighbours = (order: string): ((row: MessageRow, count: number) => Message[]) => {
     const statement = prepare<MessageRow>(
@@ -169,6 +169,6 @@ function describe(
   return {
     title: conversation?.title ?? (names.join(", ") || (isGroup ? "Group" : "Notes to self")),
     isGroup,
-    participant: other && !isGroup ? toAuthor(other.user_id, other) : null,
+    participant: other && !isGroup ? toAuthor(scope, other.user_id, other) : null,
   };
 }

@@ -1,0 +1,83 @@
+import { randomBytes } from "node:crypto";
+import { createReadStream, createWriteStream, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { ZipFile } from "yazl";
+import { race, run } from "../measure.ts";
+import { compare, heading, row } from "../report.ts";
+import { importCommand } from "../setting.ts";
+import { MAX_PEAK_MB, PRINT_PEAK_KIB, peakMbIn } from "./import.ts";
+
+const SMALL_MB = 500;
+const LARGE_MB = 2000;
+const PICTURE_BYTES = 100_000;
+const FIRST_ID = 1_700_000_000_000_000_000n;
+
+export async function benchMedia(): Promise<void> {
+  heading("Import with --media");
+  const folder = mkdtempSync(join(tmpdir(), "birdgate-bench-"));
+  const zipOf = (mb: number): string => join(folder, `${mb}.zip`);
+  const output = join(folder, "output");
+  const copy = join(folder, "copy.zip");
+  let peakMb = 0;
+
+  const importOf = (mb: number) => async (): Promise<void> => {
+    const command = [process.execPath, PRINT_PEAK_KIB, ...importCommand(zipOf(mb)), "--media"];
+    const { stdout, stderr } = await run(command, { BIRDCLAW_HOME: join(output, String(mb)) });
+    if (JSON.parse(stdout).media.copied !== picturesIn(mb) + 1) {
+      throw new Error(`The import is not whole: ${stdout}`);
+    }
+    peakMb = Math.max(peakMb, peakMbIn(stderr));
+  };
+
+  try {
+    for (const mb of [SMALL_MB, LARGE_MB]) await writeExport(zipOf(mb), mb);
+    const medianOf = await race(
+      {
+        small: importOf(SMALL_MB),
+        large: importOf(LARGE_MB),
+        copy: () => pipeline(createReadStream(zipOf(LARGE_MB)), createWriteStream(copy)),
+      },
+      { rounds: 1 },
+    );
+    const large = { work: `${LARGE_MB} MB of media`, ms: medianOf("large") };
+    const target = { atMost: (1.2 * LARGE_MB) / SMALL_MB };
+    compare({ ...large, baseline: `${SMALL_MB} MB`, baselineMs: medianOf("small"), target });
+    compare({ ...large, baseline: "copying the zip", baselineMs: medianOf("copy") });
+    row(
+      [`${large.work}, peak memory`, `${peakMb} MB`, "", "", `< ${MAX_PEAK_MB} MB`],
+      peakMb < MAX_PEAK_MB,
+    );
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+function picturesIn(mb: number): number {
+  return (mb * 1e6) / 2 / PICTURE_BYTES;
+}
+
+/** Half is many pictures, and half is one video that could not be held in memory. All is noise. */
+async function writeExport(path: string, mb: number): Promise<void> {
+  const noise = randomBytes(PICTURE_BYTES);
+  const pictures = picturesIn(mb);
+  const zip = new ZipFile();
+  const tweets = Array.from({ length: pictures + 1 }, (_, at) => {
+    const id = String(FIRST_ID + BigInt(at));
+    const [name, blocks] = at < pictures ? [`p${at}.jpg`, 1] : ["v.mp4", pictures];
+    zip.addReadStreamLazy(`data/tweets_media/${id}-${name}`, { compressionLevel: 1 }, (give) =>
+      give(null, Readable.from(Array(blocks).fill(noise))),
+    );
+    const media = [{ media_url_https: `https://pbs.twimg.com/media/${name}` }];
+    return { tweet: { id_str: id, full_text: "Look", entities: { media } } };
+  });
+  const account = [{ account: { accountId: "1001", username: "invented_owner" } }];
+  for (const [name, records] of Object.entries({ account, tweets })) {
+    const text = `window.YTD.${name}.part0 = ${JSON.stringify(records)}`;
+    zip.addBuffer(Buffer.from(text), `data/${name}.js`);
+  }
+  zip.end();
+  await pipeline(zip.outputStream, createWriteStream(path));
+}

@@ -1,0 +1,8 @@
+import { prepare } from "../../db/connection.ts";
+import type { Scope } from "../scope.ts";
+
+/** How many pictures or videos a message has. 0 also if the account does not hold it. */
+export function attachmentCount(scope: Scope, messageId: bigint): number {
+  const sql = "SELECT media_count FROM own_dm_messages WHERE id = ?";
+  return Number(prepare<bigint>(scope, sql).pluck().get(messageId) ?? 0);
+}

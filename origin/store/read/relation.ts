@@ -1,0 +1,26 @@
+import type { Relation } from "../../../contract/relation.ts";
+import type { FollowList } from "../../records/records.ts";
+import { prepare } from "../db/connection.ts";
+import type { Scope } from "./scope.ts";
+
+/** SQL: 1 or 0, or NULL for someone who is absent from a list that was never seen whole. */
+const isOn = (list: FollowList): string => `coalesce(
+  (SELECT 1 FROM own_follows WHERE list = '${list}' AND user_id = :userId),
+  (SELECT 0 FROM own_follow_lists WHERE list = '${list}'))`;
+
+const RELATION = `SELECT ${isOn("followers")} AS follower, ${isOn("following")} AS followed`;
+
+/**
+ * The lists are in no collection and no period, so a reader that is kept to some is told nothing
+ * of them. Hidden posts play no part: an answer must not show that there are any.
+ */
+export function relationTo(scope: Scope, userId: bigint): Relation {
+  const isScoped = Object.values(scope.limits).some((limit) => limit !== undefined);
+  if (isScoped || String(userId) === scope.account.userId) return {};
+  const { follower = null, followed = null } =
+    prepare<Record<"follower" | "followed", bigint | null>>(scope, RELATION).get({ userId }) ?? {};
+  return {
+    ...(follower !== null && { followsYou: follower === 1n }),
+    ...(followed !== null && { youFollow: followed === 1n }),
+  };
+}
