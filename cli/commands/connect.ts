@@ -10,6 +10,7 @@ import { requireToolSettings } from "../../origin/mcp/settings.ts";
 import { viewClient } from "../../origin/rules/clients.ts";
 import { readRules } from "../../origin/rules/file.ts";
 import { parseScopeName } from "../../origin/rules/names.ts";
+import { primaryAccount } from "../../origin/store/db/accounts.ts";
 import { accountOption } from "../options.ts";
 import { note, respond, wantsJson } from "../output.ts";
 import { readAccount } from "../reading.ts";
@@ -48,9 +49,12 @@ async function connectLocally(command: Command, app: AppName, options: Options):
   // What would stop the server later, in a log that nobody reads, fails or migrates here instead.
   const settings = requireToolSettings(process.env);
   const selector = options.account ?? settings.account;
-  const { id, handle } = await readAccount(selector, ({ account }) => account);
-  // By id, which outlives a change of handle.
-  const env = { ...process.env, [MCP_ENV.account]: selector && id };
+  const { id, handle, isPrimary } = await readAccount(selector, ({ store, account }) => ({
+    ...account,
+    isPrimary: primaryAccount(store)?.id === account.id,
+  }));
+  // By id, which outlives a change of handle. A server that is given none reads the primary one.
+  const env = { ...process.env, [MCP_ENV.account]: selector || !isPrimary ? id : undefined };
   const client = options.client === undefined ? undefined : parseScopeName(options.client);
   const home = resolveHome();
   const connection = localConnection(home.rootDir, app, env, client);

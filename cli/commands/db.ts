@@ -50,7 +50,10 @@ async function showStats(options: { account?: string }, command: Command): Promi
   const transport = await transportStatus(process.env);
   const { accounts, account, stats, coverage } = await withStore(paths.dbPath, "read", (store) => {
     const accounts = listAccounts(store);
-    const account = options.account ? findAccount(store, options.account) : accounts[0];
+    const account =
+      options.account || accounts.length > 0
+        ? findAccount(store, options.account || undefined)
+        : undefined;
     const held =
       account &&
       read(store, account.id, (scope) => ({

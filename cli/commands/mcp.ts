@@ -13,7 +13,7 @@ An MCP client starts this command. \`birdgate connect CLIENT --local\` prints it
 
 Settings, from the environment:
   BIRDCLAW_HOME         the folder of the archive, if not ~/.birdclaw
-  ${MCP_ENV.account}  the account to serve, if not the default one
+  ${MCP_ENV.account}  the account to serve, if not the first one imported
   ${MCP_ENV.tools}    the tools to offer, with commas between`;
 
 export function define(command: Command): void {

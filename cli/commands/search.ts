@@ -5,17 +5,20 @@ import { resolveHome } from "../../origin/home.ts";
 import { markHidden, readHiding } from "../../origin/rules/marks.ts";
 import {
   type ConversationMatches,
+  countMatches,
+  DEFAULT_MATCHES,
   type DmSearchRequest,
-  type Message,
+  MAX_CONTEXT,
   searchMessages,
 } from "../../origin/store/read/owner/messages.ts";
 import { searchPosts } from "../../origin/store/read/search.ts";
 import { limitOption, wholeNumber } from "../options.ts";
 import { note, respond, wantsJson } from "../output.ts";
 import { readAccount } from "../reading.ts";
-import { renderAuthor, renderText, renderTime, renderTweet } from "../render-posts.ts";
+import { renderHeading, renderMessage } from "../render-messages.ts";
+import { renderTweet } from "../render-posts.ts";
 import { addPostFilters, addQuery, queryOf } from "../search-options.ts";
-import { paint, printableLine } from "../terminal.ts";
+import { counted, printableLine } from "../terminal.ts";
 
 type TweetOptions = Omit<SearchRequest, "query"> & { account?: string };
 type DmOptions = Omit<DmSearchRequest, "query"> & { account?: string };
@@ -48,25 +51,52 @@ export function define(search: Command): void {
     .addOption(limitOption(20))
     .description("Search direct messages, which are never served over MCP")
     .option("--participant <handle>", "only conversations with this person")
-    .option("--context <n>", "messages to show on each side of a match", wholeNumber(0), 0)
-    .action(async (words: string[], { account, ...request }: DmOptions) => {
-      const query = queryOf(dms, words) ?? "";
-      const found = await readAccount(account, (scope) =>
-        searchMessages(scope, { ...request, query }),
+    .option("--conversation <id>", "only this conversation")
+    .option(
+      "--context <n>",
+      `messages on each side of a match, up to ${MAX_CONTEXT}`,
+      wholeNumber(0),
+      0,
+    )
+    .option(
+      "--matches <n>",
+      "how many to show from each conversation",
+      wholeNumber(1),
+      DEFAULT_MATCHES,
+    )
+    .option("--until-id <id>", "only messages older than this one")
+    .action(async (words: string[], { account, ...options }: DmOptions) => {
+      const request = { ...options, query: queryOf(dms, words) ?? "" };
+      const { found, total } = await readAccount(account, (scope) => {
+        const found = searchMessages(scope, request);
+        const isFull = found.length === request.limit;
+        return { found, total: isFull ? countMatches(scope, request).conversations : found.length };
+      });
+      respond(
+        dms,
+        found,
+        () =>
+          found.map((each) => renderConversation(each, request.query)).join("\n\n") ||
+          "No messages.",
       );
-      respond(dms, found, () =>
-        found.length > 0
-          ? found.map((conversation) => renderConversation(conversation, query)).join("\n\n")
-          : "No messages.",
-      );
+      if (request.context > MAX_CONTEXT) {
+        note(
+          `--context stops at ${MAX_CONTEXT}. \`birdgate dms read\` shows a whole conversation.`,
+        );
+      }
+      if (total > found.length) {
+        note(
+          `\nThere are matches in ${counted(total - found.length, "more conversation")}. Raise --limit.`,
+        );
+      }
+      if (wantsJson(dms) && found.some(({ moreMatches }) => moreMatches)) {
+        note("Older matches were left out: see `moreMatches`, or raise --matches.");
+      }
     });
 }
 
-function renderConversation({ title, matches }: ConversationMatches, query: string): string {
-  const renderMessage = ({ sender, direction, createdAt, text }: Message): string => {
-    const who = direction === "outbound" ? "you" : renderAuthor(sender);
-    return `${paint("dim", `${who} · ${renderTime(createdAt)}`)}\n${renderText(text, query)}`;
-  };
+function renderConversation(conversation: ConversationMatches, query: string): string {
+  const { id, matches, moreMatches: more } = conversation;
   // Two matches close together share their context.
   const messages = new Map(
     matches
@@ -74,6 +104,12 @@ function renderConversation({ title, matches }: ConversationMatches, query: stri
       .flatMap(({ before, message, after }) => [...before, message, ...after])
       .map((message) => [message.id, message]),
   );
-  const heading = paint("bold", `── ${printableLine(title)}`);
-  return [heading, ...[...messages.values()].map(renderMessage)].join("\n");
+  return [
+    renderHeading(conversation),
+    ...[...messages.values()].map((message) => renderMessage(message, query)),
+    more &&
+      `${counted(more.count, "older match", "older matches")}. Raise --matches, or add --conversation ${printableLine(id)} --until-id ${more.untilId}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
 }

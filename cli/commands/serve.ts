@@ -5,9 +5,11 @@ import { BirdgateError } from "../../contract/errors.ts";
 import { MCP_ENV, MCP_PATH } from "../../contract/mcp.ts";
 import { createWebApp, type WebApp } from "../../origin/api/app.ts";
 import { isLoopbackListener } from "../../origin/api/guards.ts";
-import { resolveHome } from "../../origin/home.ts";
+import { type Home, resolveHome } from "../../origin/home.ts";
 import { type McpSettings, requireMcpSettings } from "../../origin/mcp/settings.ts";
 import { startOrigin } from "../../origin/server.ts";
+import { findAccount } from "../../origin/store/db/accounts.ts";
+import { withStore } from "../../origin/store/db/open.ts";
 import { parseSyncInterval, startSyncSchedule } from "../../origin/sync/schedule.ts";
 import { wholeNumber } from "../options.ts";
 import { ignoreStdoutFailures, note, toJson, wantsJson } from "../output.ts";
@@ -22,12 +24,13 @@ Settings, from the environment:
   BIRDCLAW_WEB_HOSTS       more host names for the page, with commas between
   BIRDCLAW_MCP_TOKEN       with the next, turns on /mcp; at least 32 bytes
   BIRDCLAW_MCP_PUBLIC_URL  the exact URL that clients use, as in http://127.0.0.1:3000/mcp
-  BIRDCLAW_MCP_ACCOUNT     the account that /mcp serves, if not the default one`;
+  BIRDCLAW_MCP_ACCOUNT     the account that /mcp serves, if not the first one imported`;
 
 interface Options {
   host: string;
   port: number;
   syncEvery?: number;
+  account?: string;
 }
 
 export function define(command: Command): void {
@@ -50,17 +53,21 @@ export function define(command: Command): void {
       "sync at the start, then this often, as in 30m",
       parseSyncInterval,
     )
+    .option("--account <id-or-handle>", "the account for the page, the API, sync and MCP")
     .addHelpText("after", SETTINGS_HELP)
     .action((options: Options) => serve(options, wantsJson(command)));
 }
 
-async function serve({ host, port, syncEvery }: Options, json: boolean): Promise<void> {
+async function serve(options: Options, json: boolean): Promise<void> {
+  const { host, port, syncEvery } = options;
   const home = resolveHome();
-  const mcp = requireMcpSettings(process.env);
+  const settings = requireMcpSettings(process.env);
+  const account = await pinAccount(home, options.account, settings?.account);
+  const mcp = settings && { ...settings, account: account ?? settings.account };
   if (!isLoopbackListener(host)) allowNetwork(host, mcp);
 
   ignoreStdoutFailures();
-  const web = createWebApp({ home, env: process.env, host });
+  const web = createWebApp({ home, env: process.env, host, account });
   const origin = await startOrigin({ home, host, port, mcp, web: web.fetch, log: note });
   const toldToStop = once(stopSignal(), "abort");
   const addresses = {
@@ -73,11 +80,29 @@ async function serve({ host, port, syncEvery }: Options, json: boolean): Promise
   sayHowToGetIn(web, browsable(origin.url));
 
   const schedule = syncEvery
-    ? startSyncSchedule({ home, everyMs: syncEvery, log: note })
+    ? startSyncSchedule({ home, account, everyMs: syncEvery, log: note })
     : undefined;
   await toldToStop;
   await Promise.all([origin.close(), schedule?.stop()]);
   await web.close();
+}
+
+/** The id of the account that `--account` names. It never overrules what agents were set to read. */
+async function pinAccount(
+  { dbPath }: Home,
+  selector: string | undefined,
+  mcpSelector: string | undefined,
+): Promise<string | undefined> {
+  if (selector === undefined) return undefined;
+  return withStore(dbPath, "read", (store) => {
+    const { id, handle } = findAccount(store, selector);
+    const published = findAccount(store, mcpSelector ?? id);
+    if (published.id === id) return id;
+    throw new BirdgateError(
+      "usage",
+      `--account names @${handle}, but ${MCP_ENV.account} names @${published.handle}. Make them agree, or leave one out.`,
+    );
+  });
 }
 
 function allowNetwork(host: string, mcp: McpSettings | undefined): void {

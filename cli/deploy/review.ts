@@ -33,7 +33,7 @@ export async function runReviewed<Plan>(command: Command, work: PlannedWork<Plan
 }
 
 /** Returns only on a yes, so that a script cannot take a declined plan for a finished one. */
-async function askToProceed(): Promise<void> {
+export async function askToProceed(): Promise<void> {
   if (!process.stdin.isTTY) {
     throw new BirdgateError(
       "confirmation_needed",

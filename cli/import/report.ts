@@ -1,5 +1,8 @@
 import type { Command } from "commander";
 import type { ImportReport, MediaReport, Skipped } from "../../origin/archive/report.ts";
+import { resolveHome } from "../../origin/home.ts";
+import { listAccounts } from "../../origin/store/db/accounts.ts";
+import { openStore } from "../../origin/store/db/open.ts";
 import { note, respond } from "../output.ts";
 import { counted, grouped, paint, printableLine } from "../terminal.ts";
 
@@ -49,7 +52,7 @@ function render({ mode, accounts, counts, details, media, backup }: ImportReport
       !media?.copied &&
       "None of these is new to the database.",
     backup && `The database as it was is in ${printableLine(backup)}`,
-    "Next: `birdgate search tweets WORD --resource all`, or `birdgate serve`.",
+    suggestNext(accounts[0]?.id),
   ]
     .filter(Boolean)
     .join("\n");
@@ -58,6 +61,22 @@ function render({ mode, accounts, counts, details, media, backup }: ImportReport
 function describeCopies({ files, copied, notCopied }: MediaReport): string {
   const held = list([files - notCopied, ...MEDIA_FILES]);
   return copied > 0 && copied < files - notCopied ? `${held} (${grouped(copied)} new)` : held;
+}
+
+/** The commands name the imported account, unless it is the default. */
+function suggestNext(importedId: string | undefined): string {
+  const store = openStore(resolveHome().dbPath, "read");
+  const accounts = listAccounts(store);
+  store.close();
+  const next = (flag: string): string =>
+    `Next: \`birdgate search tweets WORD --resource all${flag}\`, or \`birdgate serve${flag}\`.`;
+  const imported = accounts.find(({ id }) => id === importedId);
+  if (!imported || imported === accounts[0]) return next("");
+
+  const { id, handle } = imported;
+  const namesakes = accounts.filter((other) => other.handle.toLowerCase() === handle.toLowerCase());
+  const name = namesakes.length === 1 && /^\w+$/.test(handle) ? handle : id;
+  return `${next(` --account ${name}`)}\nTo make it the default, run \`birdgate account use ${name}\`.`;
 }
 
 /** Names those of the amounts that are not zero. */

@@ -21,10 +21,22 @@ export interface MonthCount {
   count: number;
 }
 
+/** On any of the origin's routes, this query parameter names the account, by id or handle. */
+export const ACCOUNT_PARAMETER = "account";
+
+export interface AccountSummary {
+  id: string;
+  handle: string;
+  displayName: string | null;
+  isDemo: boolean;
+}
+
 /** `GET overview` */
 export interface Overview {
   /** Null until the first import or sync. */
-  account: { handle: string; displayName: string | null; isDemo: boolean } | null;
+  account: AccountSummary | null;
+  /** Every account that a request can name, the default first. */
+  accounts: AccountSummary[];
   /** The account's own picture, if `import archive --media` copied it. */
   avatar?: LocalCopy;
   /** Whether a model can write the digest. */

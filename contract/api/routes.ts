@@ -77,6 +77,8 @@ function failure(error: unknown): ApiAnswer {
     case "invalid_cursor":
       return { status: 400, body };
     case "tweet_not_found":
+    case "conversation_not_found":
+    case "unknown_account":
       return { status: 404, body };
     // The binary went away after the cached probe saw it.
     case "not-installed":

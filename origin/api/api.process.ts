@@ -9,5 +9,9 @@ const [dbPath] = process.argv.slice(2);
 if (!dbPath) throw new Error("Expected a database.");
 const currentStore = followDatabase(dbPath);
 
-// The default account is looked up each time, since an import can change it.
-answerQueries(withScope(API_QUERIES, (work) => read(currentStore(), undefined, work)));
+// The default account is looked up each time, since an import or `account use` can change it.
+answerQueries(
+  withScope(API_QUERIES, (work, { account }: { account?: string }) =>
+    read(currentStore(), account, work),
+  ),
+);

@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { ACCOUNT_PARAMETER } from "../../contract/api/browse.ts";
 import { PAGE_PATH, pageFor } from "../../contract/api/page.ts";
+import { optionalText } from "../../contract/api/params.ts";
 import { API_HEADERS, API_PREFIX, API_ROUTES, type ApiRoute } from "../../contract/api/routes.ts";
 import { isFields, parseJson } from "../../contract/json.ts";
 import type { Home } from "../home.ts";
@@ -19,6 +21,8 @@ export interface WebAppOptions {
   env: NodeJS.ProcessEnv;
   /** The address that the server listens on. Default 127.0.0.1. */
   host?: string;
+  /** The account of a request that names none, if not the default one. */
+  account?: string;
 }
 
 export interface WebApp {
@@ -31,11 +35,11 @@ export interface WebApp {
 }
 
 /** The page and `/api/birdclaw/*`. Throws a `BirdgateError` for an invalid setting. */
-export function createWebApp({ home, env, host = "127.0.0.1" }: WebAppOptions): WebApp {
+export function createWebApp({ home, env, host = "127.0.0.1", account }: WebAppOptions): WebApp {
   const { token, isTokenGenerated, hostnames } = readWebSettings(env);
   const built = readFileSync(new URL(import.meta.resolve("#package/dist/page.html")), "utf8");
   const page = pageFor("origin", built);
-  const backend = createBackend(home, env);
+  const backend = createBackend(home, env, account);
 
   const app = new Hono();
   app.use(knownHost(host, hostnames));
@@ -83,6 +87,11 @@ async function answer(c: Context, route: ApiRoute<OriginBackend>, backend: Origi
   }
   const body = parseJson((await c.req.text()) || "{}");
   if (!isFields(body)) return refuse(c, 400, "The body must be a JSON object.");
-  const answered = await route.handle(backend, { query: new URL(c.req.url).searchParams, body });
+  const query = new URL(c.req.url).searchParams;
+  const account = optionalText(query, ACCOUNT_PARAMETER);
+  const answered = await route.handle(account ? backend.forAccount(account) : backend, {
+    query,
+    body,
+  });
   return c.json(answered.body, answered.status, API_HEADERS);
 }

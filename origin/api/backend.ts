@@ -28,10 +28,24 @@ export interface OriginBackend extends ApiBackend {
   /** What the owner has hidden from every agent. */
   hiding(): Promise<Hiding>;
   report(period: DigestPeriod, useModel: boolean): Promise<Digest>;
+  /** The same archive and processes, for the account that an id or a handle names. */
+  forAccount(selector: string): OriginBackend;
   close(): Promise<void>;
 }
 
-export function createBackend(home: Home, env: NodeJS.ProcessEnv): OriginBackend {
+/** The child processes, which every account's backend shares. */
+interface Processes {
+  pool(): Promise<QueryPool<ApiQueries>>;
+  /** Aborts on `close`. */
+  signal: AbortSignal;
+  close(): Promise<void>;
+}
+
+export function createBackend(home: Home, env: NodeJS.ProcessEnv, account?: string): OriginBackend {
+  return backendFor(home, env, createProcesses(home), account);
+}
+
+function createProcesses(home: Home): Processes {
   const closing = new AbortController();
   let pool: Promise<QueryPool<ApiQueries>> | undefined;
 
@@ -50,15 +64,36 @@ export function createBackend(home: Home, env: NodeJS.ProcessEnv): OriginBackend
       });
     return pool;
   }
-  const query: OriginBackend["query"] = (name, input) =>
-    startedPool().then((started) => started.run(name, input));
 
-  const run = <T>(args: string[], changes?: NodeJS.ProcessEnv) =>
-    runCli<T>(args, {
+  return {
+    pool: startedPool,
+    signal: closing.signal,
+    async close() {
+      closing.abort();
+      // A pool that failed to start has told whoever asked, and has nothing to close.
+      await Promise.allSettled([pool?.then((started) => started.close())]);
+    },
+  };
+}
+
+function backendFor(
+  home: Home,
+  env: NodeJS.ProcessEnv,
+  processes: Processes,
+  account: string | undefined,
+): OriginBackend {
+  const query: OriginBackend["query"] = (name, input) =>
+    processes.pool().then((pool) => pool.run(name, Object.assign({}, input, { account })));
+
+  async function run<T>(args: string[], changes?: NodeJS.ProcessEnv): Promise<T> {
+    // By id, because `sync` would add an account for a handle that is not held.
+    const held = account && (await query("accounts", undefined)).account;
+    return runCli<T>(held ? [...args, `--account=${held.id}`] : args, {
       env: { ...env, BIRDCLAW_HOME: home.rootDir, ...changes },
       deadlineMs: COMMAND_DEADLINE_MS,
-      signal: closing.signal,
+      signal: processes.signal,
     });
+  }
 
   const report: OriginBackend["report"] = (period, useModel) =>
     run(["digest", period], useModel ? {} : { OPENAI_API_KEY: undefined });
@@ -99,10 +134,7 @@ export function createBackend(home: Home, env: NodeJS.ProcessEnv): OriginBackend
         await run<SyncReport>(["sync", collection, "--no-backfill"]),
       ),
     digest: async (period) => ({ period, text: (await report(period, true)).text }),
-    async close() {
-      closing.abort();
-      // A pool that failed to start has told whoever asked, and has nothing to close.
-      await Promise.allSettled([pool?.then((started) => started.close())]);
-    },
+    forAccount: (selector) => backendFor(home, env, processes, selector),
+    close: processes.close,
   };
 }

@@ -16,16 +16,19 @@ import { RESOURCES, SORTS } from "../../contract/tweets.ts";
 import type { View } from "../store/db/views.ts";
 import type { OriginBackend } from "./backend.ts";
 import { localAvatar, withLocalMedia } from "./media.ts";
-import { NO_ITEMS, NO_POSTS, orWithoutAccount } from "./no-account.ts";
+import { NO_ACCOUNTS, NO_ITEMS, NO_POSTS, orWithoutAccount } from "./no-account.ts";
 
 const MAX_THREAD_POSTS = 200;
 
 export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
   dataRoute("GET", "overview", async ({ query, home, hasModel }): Promise<Overview> => {
-    const found = await orWithoutAccount(query("account", undefined), null);
-    if (!found) return { account: null, hasModel };
-    const { id, ...account } = found;
-    return { account, avatar: localAvatar(home, id), hasModel };
+    const { account, accounts } = await orWithoutAccount(query("accounts", undefined), NO_ACCOUNTS);
+    return {
+      account,
+      accounts,
+      avatar: account ? localAvatar(home, account.id) : undefined,
+      hasModel,
+    };
   }),
 
   dataRoute("GET", "posts", async (backend, { query }) => {
@@ -62,7 +65,7 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
   }),
 
   dataRoute("GET", "activity", async (backend, { query }) => ({
-    months: await orWithoutAccount(backend.query("activity", viewIn(query)), []),
+    months: await orWithoutAccount(backend.query("activity", { view: viewIn(query) }), []),
   })),
 
   dataRoute("GET", "triage", (backend, { query }) => {

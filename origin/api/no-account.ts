@@ -3,6 +3,7 @@ import type { PostsPage } from "../../contract/api/browse.ts";
 import { errorCode } from "../../contract/errors.ts";
 import type { Inbox } from "../../contract/triage.ts";
 
+export const NO_ACCOUNTS = { account: null, accounts: [] };
 export const NO_POSTS: PostsPage = { items: [], hasMore: false, nextCursor: null, notes: [] };
 export const NO_ITEMS: Inbox = { items: [], stats: { total: 0, openai: 0, heuristic: 0 } };
 

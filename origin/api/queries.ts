@@ -1,33 +1,38 @@
 /** What the owner's page and API can ask: the queries about posts, and those for the owner alone. */
 
-import type { PostsPage } from "../../contract/api/browse.ts";
+import type { AccountSummary, Overview, PostsPage } from "../../contract/api/browse.ts";
 import type { SearchRequest, ThreadRequest } from "../../contract/tweets.ts";
 import { POST_QUERIES, type ScopedQueries, type Unscoped } from "../queries/post-queries.ts";
 import { markHidden } from "../rules/marks.ts";
 import { matchRanges } from "../search/highlight.ts";
+import { type Account, listAccounts } from "../store/db/accounts.ts";
+import type { View } from "../store/db/views.ts";
 import { readActivity, readStats } from "../store/read/owner/stats.ts";
 import type { Hiding, Scope } from "../store/read/scope.ts";
 import { searchPosts } from "../store/read/search.ts";
 import { readThread } from "../store/read/thread.ts";
 import { readInbox } from "../triage/inbox.ts";
 
+/** An input is an object or nothing, since the account to read is added to it on its way. */
 export const API_QUERIES = {
   ...POST_QUERIES,
   posts: searchWithMatches,
   thread: (scope: Scope, request: ThreadRequest & { hiding: Hiding }) =>
     markHidden(scope, request.hiding, readThread(scope, request)),
   stats: readStats,
-  activity: readActivity,
+  activity: (scope: Scope, { view }: { view: View }) => readActivity(scope, view),
   inbox: readInbox,
-  account: ({ account: { id, handle, displayName, isDemo } }: Scope) => ({
-    id,
-    handle,
-    displayName,
-    isDemo,
+  accounts: ({ store, account }: Scope): Pick<Overview, "account" | "accounts"> => ({
+    account: summarize(account),
+    accounts: listAccounts(store).map(summarize),
   }),
 } satisfies ScopedQueries;
 
 export type ApiQueries = Unscoped<typeof API_QUERIES>;
+
+function summarize({ id, handle, displayName, isDemo }: Account): AccountSummary {
+  return { id, handle, displayName, isDemo };
+}
 
 function searchWithMatches(
   scope: Scope,

@@ -1,3 +1,4 @@
+import { PRIMARY_ACCOUNT } from "../../contract/accounts.ts";
 import { BirdgateError } from "../../contract/errors.ts";
 import { MCP_ENV } from "../../contract/mcp.ts";
 import { withMeaning } from "../embed/describe.ts";
@@ -29,7 +30,8 @@ export interface OpenArchive {
   close(): Promise<void>;
 }
 
-/** The account is chosen once, so a later import cannot change what is published. */
+/** The account is chosen once, so a later import cannot change what is published.
+ * It is never the default that `account use` chose, which is for the owner alone. */
 export async function openArchive(
   dbPath: string,
   selector: string | undefined,
@@ -48,7 +50,7 @@ export async function openArchive(
 
 function selectAccount(store: Store, selector: string | undefined): Account {
   try {
-    return findAccount(store, selector);
+    return findAccount(store, selector ?? PRIMARY_ACCOUNT);
   } catch (cause) {
     if (!(cause instanceof BirdgateError) || cause.code.startsWith("database_")) throw cause;
     const problem = selector ? `${MCP_ENV.account} is not valid.` : "MCP needs an account.";

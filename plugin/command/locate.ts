@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { PRIMARY_ACCOUNT_VARIABLE } from "../../contract/accounts.ts";
 import { NO_MIGRATE_VARIABLE } from "../../contract/migration.ts";
 import { SYNC_EXPAND_ENV } from "../../contract/triage.ts";
 import type { SettingsSource } from "../host.ts";
@@ -72,6 +73,7 @@ export function childEnvironment(runtime: SettingsSource | undefined): Record<st
     [SYNC_EXPAND_ENV]: readSetting(runtime, SYNC_EXPAND_ENV),
     // A migration is long, and the owner's to start.
     [NO_MIGRATE_VARIABLE]: "1",
+    [PRIMARY_ACCOUNT_VARIABLE]: "1",
   };
   return Object.fromEntries(
     Object.entries(allowed).filter((entry): entry is [string, string] => Boolean(entry[1])),

@@ -1,3 +1,4 @@
+import { PRIMARY_ACCOUNT, PRIMARY_ACCOUNT_VARIABLE } from "../../../contract/accounts.ts";
 import { BirdgateError } from "../../../contract/errors.ts";
 import { prepare, prepareShared, type Store } from "./connection.ts";
 import type { ProfileRow } from "./rows.ts";
@@ -13,11 +14,29 @@ export interface Account {
   isDemo: boolean;
 }
 
-/** birdclaw's id for its one imported account, which settings written for it still use. */
-const DEFAULT_ACCOUNT_ALIAS = "acct_primary";
-
-/** The default account comes first: the earliest real one, else the demo. */
+/** The default comes first: the one that `account use` chose, else the primary one. */
 export function listAccounts(store: Store): Account[] {
+  const chosen = process.env[PRIMARY_ACCOUNT_VARIABLE] ? undefined : holderOf(store, "default");
+  return inOrderOfArrival(store).sort(
+    (a, b) => Number(b.userId === chosen) - Number(a.userId === chosen),
+  );
+}
+
+/**
+ * What agents read unless they name an account: the earliest real one, else the demo. When that one
+ * is removed, no other takes its place.
+ */
+export function primaryAccount(store: Store): Account | undefined {
+  const pinned = holderOf(store, "primary");
+  return inOrderOfArrival(store).find(({ userId }) => pinned === undefined || userId === pinned);
+}
+
+function holderOf(store: Store, role: "default" | "primary"): string | undefined {
+  const sql = "SELECT CAST(user_id AS TEXT) FROM account_roles WHERE role = ?";
+  return inSnapshot(store, () => prepareShared<string>(store, sql).pluck().get(role));
+}
+
+function inOrderOfArrival(store: Store): Account[] {
   return inSnapshot(store, () =>
     prepareShared<{ user_id: bigint; is_demo: bigint }>(
       store,
@@ -38,7 +57,7 @@ export function listAccounts(store: Store): Account[] {
 }
 
 /** The account that an id or a handle names, or else the default one. */
-export function findAccount(store: Store, selector = DEFAULT_ACCOUNT_ALIAS): Account {
+export function findAccount(store: Store, selector?: string): Account {
   const accounts = listAccounts(store);
   const [first] = accounts;
   if (!first) {
@@ -48,8 +67,9 @@ export function findAccount(store: Store, selector = DEFAULT_ACCOUNT_ALIAS): Acc
     );
   }
 
-  const wanted = selector.trim();
-  if (wanted === DEFAULT_ACCOUNT_ALIAS) return first;
+  if (selector === undefined && !process.env[PRIMARY_ACCOUNT_VARIABLE]) return first;
+  const wanted = selector?.trim() ?? PRIMARY_ACCOUNT;
+  if (wanted === PRIMARY_ACCOUNT) return requirePrimary(store);
   const handle = wanted.replace(/^@/, "").toLowerCase();
   const byId = accounts.filter((account) => account.id === wanted);
   const byHandle = accounts.filter((account) => account.handle.toLowerCase() === handle);
@@ -61,5 +81,14 @@ export function findAccount(store: Store, selector = DEFAULT_ACCOUNT_ALIAS): Acc
   throw new BirdgateError(
     "unknown_account",
     `${rival ? "More than one" : "No"} account matches ${JSON.stringify(selector)}. The database holds ${known}.`,
+  );
+}
+
+function requirePrimary(store: Store): Account {
+  const primary = primaryAccount(store);
+  if (primary) return primary;
+  throw new BirdgateError(
+    "unknown_account",
+    `The first account (${PRIMARY_ACCOUNT}) was removed, and no other is served in its place. Its owner should name one, as \`birdgate connect APP --local\` does.`,
   );
 }

@@ -4,13 +4,19 @@ import type { ProfileRecord } from "../../records/records.ts";
 import { explainFailure } from "./failures.ts";
 import type { Store } from "./open.ts";
 
+type User = Pick<ProfileRecord, "userId" | "handle">;
+
+export function syncLockPath(store: Store, user: User): string {
+  return `${store.path}.sync-${user.userId}.lock`;
+}
+
 /** Runs `work` as the account's only sync. */
 export async function withSyncLock<T>(
   store: Store,
-  user: ProfileRecord,
+  user: User,
   work: () => Promise<T>,
 ): Promise<T> {
-  const path = `${store.path}.sync-${user.userId}.lock`;
+  const path = syncLockPath(store, user);
   let lock: Lock | undefined;
   try {
     lock = tryLock(path);

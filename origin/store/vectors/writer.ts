@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { BirdgateError, errorCode, errorMessage } from "../../../contract/errors.ts";
 import { listAccounts } from "../db/accounts.ts";
 import { connect, connectionOf, type Store } from "../db/connection.ts";
@@ -80,11 +80,21 @@ function isSound(path: string): boolean {
 
 /** Deletes the vectors of other models, and of accounts that the database no longer holds. */
 export function removeOtherVectors(store: Store, modelId: string): void {
-  const folder = vectorFolder(store);
   const kept = listAccounts(store).map(({ id }) => vectorPath(store, id, modelId));
-  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
-    const path = join(folder, name);
-    const isOurs = /^acct_\d+\..*\.sqlite(-wal|-shm)?$/.test(name);
-    if (isOurs && !kept.some((each) => path.startsWith(each))) rmSync(path, { force: true });
+  for (const path of vectorFiles(store)) {
+    if (!kept.some((each) => path.startsWith(each))) rmSync(path, { force: true });
   }
+}
+
+export function removeVectorsOf(store: Store, accountId: string): void {
+  for (const path of vectorFiles(store)) {
+    if (basename(path).startsWith(`${accountId}.`)) rmSync(path, { force: true });
+  }
+}
+
+function vectorFiles(store: Store): string[] {
+  const folder = vectorFolder(store);
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => /^acct_\d+\..*\.sqlite(-wal|-shm)?$/.test(name))
+    .map((name) => join(folder, name));
 }

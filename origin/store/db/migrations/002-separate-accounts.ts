@@ -243,10 +243,14 @@ export function separateAccounts(store: Store, listener: MigrationListener): voi
 
   connection.exec(`
     CREATE TABLE new_accounts (
-      position INTEGER PRIMARY KEY, -- the first real account is the default
+      position INTEGER PRIMARY KEY, -- the first real account is the primary one
       user_id  INTEGER NOT NULL UNIQUE,
       is_demo  INTEGER NOT NULL
     ) STRICT;
+    CREATE TABLE account_roles (
+      role    TEXT PRIMARY KEY, -- default: what \`account use\` chose; primary: a first account, once removed
+      user_id INTEGER NOT NULL
+    ) STRICT, WITHOUT ROWID;
     INSERT INTO new_accounts SELECT key, user_id, is_demo FROM accounts;
     ${FORMAT_1_TABLES.map((table) => `DROP TABLE ${table};`).join("\n")}
     ALTER TABLE new_accounts RENAME TO accounts`);

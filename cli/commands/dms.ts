@@ -1,0 +1,84 @@
+import { type Command, Option } from "commander";
+import { excerpt } from "../../contract/api/excerpt.ts";
+import {
+  type Conversation,
+  type ListRequest,
+  listConversations,
+  type ReadRequest,
+  readConversation,
+} from "../../origin/store/read/owner/conversations.ts";
+import { accountOption, limitOption } from "../options.ts";
+import { note, respond, wantsJson } from "../output.ts";
+import { readAccount } from "../reading.ts";
+import { renderHeading, renderMessage } from "../render-messages.ts";
+import { renderText, renderTime } from "../render-posts.ts";
+import { counted, paint } from "../terminal.ts";
+
+const PREVIEW_CHARACTERS = 100;
+
+type ListOptions = ListRequest & { account?: string };
+type ReadOptions = Omit<ReadRequest, "conversation"> & { account?: string; oldest?: boolean };
+
+export function define(dms: Command): void {
+  dms
+    .command("list")
+    .description("List conversations, the latest first")
+    .option("--participant <handle>", "only conversations with this person")
+    .option("--until-id <id>", "continue after the page that gave this id")
+    .addOption(limitOption(20))
+    .addOption(accountOption())
+    .action(list);
+
+  dms
+    .command("read")
+    .description("Read a conversation, a page at a time, starting with its latest messages")
+    .argument("<conversation>", "its id from `dms list`, or the other person's handle or user id")
+    .option("--until-id <id>", "the messages before this one")
+    .addOption(new Option("--from-id <id>", "the messages from this one on").conflicts("untilId"))
+    .addOption(new Option("--oldest", "start at the beginning").conflicts(["untilId", "fromId"]))
+    .addOption(limitOption(50))
+    .addOption(accountOption())
+    .action(read);
+}
+
+async function list({ account, ...request }: ListOptions, command: Command): Promise<void> {
+  const page = await readAccount(account, (scope) => listConversations(scope, request));
+  respond(
+    command,
+    page,
+    ({ items }) => items.map(renderSummary).join("\n\n") || "No conversations.",
+  );
+  if (page.nextCursor && !wantsJson(command)) {
+    const more = counted(page.remaining, "more conversation");
+    note(`\n${more}. Raise --limit, or add --until-id ${page.nextCursor.untilId}`);
+  }
+}
+
+async function read(conversation: string, options: ReadOptions, command: Command): Promise<void> {
+  const { account, oldest, ...request } = options;
+  const page = await readAccount(account, (scope) =>
+    readConversation(scope, { ...request, conversation, ...(oldest && { fromId: "1" }) }),
+  );
+  respond(command, page, ({ items }) => {
+    const messages = items.map((message) => renderMessage(message)).join("\n");
+    return `${renderHeading(page.conversation)}\n${messages || "No messages."}`;
+  });
+  if (wantsJson(command)) return;
+  const { earlier, later } = page;
+  if (earlier) note(`${counted(earlier.count, "earlier message")}: --until-id ${earlier.untilId}`);
+  if (later) note(`${counted(later.count, "later message")}: --from-id ${later.fromId}`);
+}
+
+function renderSummary(conversation: Conversation): string {
+  const facts = [
+    counted(conversation.messageCount, "message"),
+    renderTime(conversation.lastMessageAt),
+    conversation.isGroup && "group",
+    !conversation.needsReply && "you wrote last",
+  ];
+  return [
+    renderHeading(conversation),
+    paint("dim", facts.filter(Boolean).join(" · ")),
+    renderText(excerpt(conversation.lastMessagePreview, PREVIEW_CHARACTERS)),
+  ].join("\n");
+}

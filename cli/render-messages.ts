@@ -1,0 +1,18 @@
+import type { Conversation } from "../origin/store/read/owner/conversations.ts";
+import type { Message } from "../origin/store/read/owner/message-rows.ts";
+import { renderAuthor, renderText, renderTime } from "./render-posts.ts";
+import { counted, paint, printableLine } from "./terminal.ts";
+
+export function renderHeading({ title, id }: Conversation): string {
+  return `${paint("bold", `── ${printableLine(title)}`)} ${paint("dim", `· ${printableLine(id)}`)}`;
+}
+
+export function renderMessage(message: Message, query?: string): string {
+  const { sender, direction, createdAt, mediaCount, text } = message;
+  const facts = [
+    direction === "outbound" ? "you" : renderAuthor(sender),
+    renderTime(createdAt),
+    mediaCount > 0 && counted(mediaCount, "attachment"),
+  ];
+  return `${paint("dim", facts.filter(Boolean).join(" · "))}\n${renderText(text, query)}`;
+}

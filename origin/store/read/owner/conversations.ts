@@ -1,0 +1,168 @@
+/** Lists conversations of direct messages, and reads one a page at a time. */
+
+import { BirdgateError } from "../../../../contract/errors.ts";
+import type { Author } from "../../../../contract/tweets.ts";
+import { MAX_ID } from "../../../records/ids.ts";
+import { prepare } from "../../db/connection.ts";
+import { type ProfileColumns, toAuthor } from "../lookup.ts";
+import type { Scope } from "../scope.ts";
+import { countMessages, type Message, nearestMessages, parseCursor } from "./message-rows.ts";
+
+export interface Conversation {
+  id: string;
+  accountId: string;
+  accountHandle: string;
+  title: string;
+  isGroup: boolean;
+  /** The other person; null in a group and in notes to self. */
+  participant: Author | null;
+  lastMessageAt: string | null;
+  lastMessagePreview: string;
+  needsReply: boolean;
+  messageCount: number;
+}
+
+export interface ListRequest {
+  /** A handle or a user id. */
+  participant?: string;
+  /** Only conversations whose last message is older than this one. */
+  untilId?: string;
+  limit: number;
+}
+
+export interface ConversationList {
+  /** The one with the newest message first. */
+  items: Conversation[];
+  /** How many come after this page. */
+  remaining: number;
+  nextCursor: { untilId: string } | null;
+}
+
+export interface ReadRequest {
+  /** Its id, or the handle or user id of the other person. */
+  conversation: string;
+  /** Ends the page just before this message. With no cursor, it ends with the newest. */
+  untilId?: string;
+  /** Begins the page at this message instead, or at the next one. So "1" is the start. */
+  fromId?: string;
+  limit: number;
+}
+
+export interface ConversationPage {
+  conversation: Conversation;
+  /** Oldest first. */
+  items: Message[];
+  /** How many messages lie on each side of the page, and the cursor that reads on. */
+  earlier: { count: number; untilId: string } | null;
+  later: { count: number; fromId: string } | null;
+}
+
+/** SQL: `conversation_id` has the person whom `:person` names, unless that is null. */
+export const HAS_PERSON = `(:person IS NULL OR conversation_id IN (
+  SELECT conversation_id FROM own_dm_participants LEFT JOIN own_contacts USING (user_id)
+  WHERE handle = :person OR CAST(user_id AS TEXT) = :person))`;
+
+export function personIn(participant: string | undefined): string | null {
+  return participant?.trim().replace(/^@/, "") ?? null;
+}
+
+export function listConversations(scope: Scope, request: ListRequest): ConversationList {
+  const rows = prepare<{ conversation_id: string; last_id: bigint; total: bigint }>(
+    scope,
+    `SELECT *, count(*) OVER () AS total FROM (
+       SELECT c.id AS conversation_id,
+         (SELECT max(id) FROM own_dm_messages WHERE conversation_id = c.id) AS last_id
+       FROM own_dm_conversations c)
+     WHERE last_id <= :newest AND ${HAS_PERSON} ORDER BY last_id DESC LIMIT +:limit`,
+  ).all({
+    newest: newestBefore(request.untilId),
+    person: personIn(request.participant),
+    limit: BigInt(request.limit),
+  });
+  const last = rows.at(-1);
+  const remaining = Number(last?.total ?? 0) - rows.length;
+  return {
+    items: rows.map((row) => describeConversation(scope, row.conversation_id)),
+    remaining,
+    nextCursor: last && remaining > 0 ? { untilId: String(last.last_id) } : null,
+  };
+}
+
+/** The highest id that `untilId` allows. */
+export function newestBefore(untilId: string | undefined): bigint {
+  const id = parseCursor(untilId);
+  return id === undefined ? MAX_ID : id - 1n;
+}
+
+export function readConversation(scope: Scope, request: ReadRequest): ConversationPage {
+  const conversationId = findConversation(scope, request.conversation);
+  const fromId = parseCursor(request.fromId);
+  const id = fromId ?? newestBefore(request.untilId);
+  const side = fromId === undefined ? "<=" : ">=";
+  const items = nearestMessages(scope, { conversationId, side, id }, request.limit);
+
+  // An empty page still lies somewhere, so that the reader learns where the messages are.
+  const firstId = items[0] ? BigInt(items[0].id) : (fromId ?? 1n);
+  const lastId = BigInt(items.at(-1)?.id ?? id);
+  const after = { conversationId, side: ">", id: lastId } as const;
+  const [next] = nearestMessages(scope, after, 1);
+  const earlier = countMessages(scope, { conversationId, side: "<", id: firstId });
+  return {
+    conversation: describeConversation(scope, conversationId),
+    items,
+    earlier: earlier > 0 ? { count: earlier, untilId: String(firstId) } : null,
+    later: next ? { count: countMessages(scope, after), fromId: next.id } : null,
+  };
+}
+
+/** The id of the conversation that has this id, or else of the one with this person alone. */
+export function findConversation(scope: Scope, idOrPerson: string): string {
+  const id = idOrPerson.trim();
+  if (prepare(scope, "SELECT 1 FROM own_dm_conversations WHERE id = ?").get(id)) return id;
+
+  const ids = prepare<string>(
+    scope,
+    `SELECT conversation_id FROM (SELECT id AS conversation_id FROM own_dm_conversations WHERE NOT is_group)
+     WHERE ${HAS_PERSON} LIMIT 2`,
+  )
+    .pluck()
+    .all({ person: personIn(id) });
+  const [found, rival] = ids;
+  if (found !== undefined && rival === undefined) return found;
+  throw new BirdgateError(
+    "conversation_not_found",
+    `@${scope.account.handle} has ${found === undefined ? "no" : "more than one"} conversation that matches ${JSON.stringify(idOrPerson)}. Give an id from \`birdgate dms list\`. A group needs one, and so does a person whose handle the export left out.`,
+  );
+}
+
+export function describeConversation(scope: Scope, id: string): Conversation {
+  const { account } = scope;
+  const stored = prepare<{ title: string | null; is_group: bigint }>(
+    scope,
+    "SELECT title, is_group FROM own_dm_conversations WHERE id = ?",
+  ).get(id);
+  const others = prepare<ProfileColumns & { user_id: bigint }>(
+    scope,
+    `SELECT user_id, handle, display_name, followers_count
+     FROM own_dm_participants LEFT JOIN own_contacts USING (user_id)
+     WHERE conversation_id = ? AND user_id <> ?`,
+  ).all(id, BigInt(account.userId));
+  const whole = { conversationId: id, side: "<=", id: MAX_ID } as const;
+  const [last] = nearestMessages(scope, whole, 1);
+
+  const isGroup = stored?.is_group === 1n;
+  const [other] = others;
+  const names = others.map((row) => (row.handle ? `@${row.handle}` : `user ${row.user_id}`));
+  return {
+    id,
+    accountId: account.id,
+    accountHandle: `@${account.handle}`,
+    title: stored?.title ?? (names.join(", ") || (isGroup ? "Group" : "Notes to self")),
+    isGroup,
+    participant: other && !isGroup ? toAuthor(scope, other.user_id, other) : null,
+    lastMessageAt: last?.createdAt ?? null,
+    lastMessagePreview: last?.text ?? "",
+    needsReply: last?.direction === "inbound",
+    messageCount: countMessages(scope, whole),
+  };
+}
