@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { homeAt } from "../../origin/home.ts";
+import { mediaFolder } from "../../origin/media/files.ts";
 import { removeAccount } from "../../origin/remove-account.ts";
 import { findAccount, listAccounts } from "../../origin/store/db/accounts.ts";
 import { openStore } from "../../origin/store/db/open.ts";
@@ -14,7 +16,15 @@ import { runSql } from "../support/dump.ts";
 import { exportFiles, folderOf, post } from "../support/exports.ts";
 import { saveInventedDeployment } from "../support/saved-deployment.ts";
 import { connectTo, SERVE_ARGS, SERVE_ENV } from "../support/serve.ts";
-import { conversation, OTHER_OWNER, put, readerOf, seededStore, tweet } from "../support/store.ts";
+import {
+  conversation,
+  idAt,
+  OTHER_OWNER,
+  put,
+  readerOf,
+  seededStore,
+  tweet,
+} from "../support/store.ts";
 
 const SECOND = OTHER_OWNER.handle;
 const texts = (items) => items.map(({ text }) => text);
@@ -24,7 +34,9 @@ async function twoAccounts() {
     tweet(1, "zanzibar post"),
     ...conversation("7", [[2, "7", "zanzibar message"]]),
   ]);
-  await put(seeded.store, [tweet(3, "second post")], { owner: OTHER_OWNER });
+  const author = { authorId: OTHER_OWNER.userId, authorHandle: SECOND };
+  const recent = tweet(idAt(new Date(Date.now() - 60_000).toISOString()), "second post", author);
+  await put(seeded.store, [recent], { owner: OTHER_OWNER });
   return seeded;
 }
 
@@ -67,12 +79,13 @@ test("`serve --account` applies to the API, the digest and MCP, unless MCP was t
   const { url, client } = await connectTo(spawnCli(home, args, env));
   const { structuredContent } = await client.callTool({ name: "search_tweets", arguments: {} });
   expect(texts(structuredContent.items)).toEqual(["second post"]);
-  const ask = async (route, method) => {
+  const ask = async (route, init) => {
     const headers = { "x-birdclaw-token": "invented" };
-    return (await fetch(`${url}/api/birdclaw/${route}`, { method, headers })).json();
+    return (await fetch(`${url}/api/birdclaw/${route}`, { ...init, headers })).json();
   };
   expect(texts((await ask("tweets")).tweets)).toEqual(["second post"]);
-  expect(JSON.stringify(await ask("report", "POST"))).toContain(SECOND);
+  const digest = await ask("report", { method: "POST", body: '{"period":"week"}' });
+  expect(digest.text).toContain("second post");
 
   const refused = await runCli(home, args, { ...env, BIRDCLAW_MCP_ACCOUNT: "acct_primary" });
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("Make them agree") });
@@ -85,18 +98,21 @@ test("removing leaves none of the account in the file or beside it, and all of i
     store.path,
     "CREATE TABLE t AS SELECT printf('%.200000c', 'x') || 'zanzibar'; DROP TABLE t",
   );
-  const vectors = ["acct_1001", "acct_10011", "acct_1002"].map((id) => vectorPath(store, id, "m"));
-  for (const path of vectors) {
+  const files = ["acct_1001", "acct_10011"].flatMap((id) => [
+    vectorPath(store, id, "m"),
+    join(mediaFolder(homeAt(home), { id }), "posts", "1.jpg"),
+  ]);
+  for (const path of files) {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, "");
   }
 
   const { backup, warnings } = await removeAccount(store, account);
   expect(warnings).toEqual([]);
-  expect(vectors.map(existsSync)).toEqual([false, true, true]);
+  expect(files.map(existsSync)).toEqual([false, false, true, true]);
   expect(readdirSync(home).filter((name) => name.includes("1001"))).toEqual([]);
   for (const path of [store.path, `${store.path}-wal`]) {
-    expect(readFileSync(path, "latin1")).not.toMatch(/zanzibar|owner_example|acct_1001/);
+    expect(readFileSync(path, "latin1").match(/(zanzibar|owner_example|acct_1001)\w*/g)).toBeNull();
   }
   expect(texts(readerOf(openStore(backup, "read")).search({ limit: 9 }).items)).toEqual([
     "zanzibar post",
