@@ -5,6 +5,8 @@ import { type Fields, isFields } from "../../contract/json.ts";
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 const TWITTER_TIME = /^\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})$/;
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)$/;
+/** As the export of 2018 writes the times of messages. */
+const EPOCH_MILLISECONDS = /^1\d{12}$/;
 
 export function listOf(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : [];
@@ -41,7 +43,8 @@ export function handleOf(value: unknown): string | undefined {
 
 /** Only forms that state their offset: anything else would be a guess, and ids carry a time. */
 export function timeOf(value: unknown): number | undefined {
-  const time = Date.parse(asIsoTime(textOf(value) ?? ""));
+  const text = textOf(value) ?? "";
+  const time = EPOCH_MILLISECONDS.test(text) ? Number(text) : Date.parse(asIsoTime(text));
   return time > 0 ? time : undefined;
 }
 

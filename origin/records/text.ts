@@ -1,3 +1,4 @@
+import { decodeHTMLStrict } from "entities/decode";
 import { idOf } from "./fields.ts";
 import { idInStatusUrl } from "./ids.ts";
 
@@ -9,11 +10,12 @@ export interface Link {
 
 /** Or a small record could repeat a long target until memory ran out. */
 const MAX_EXPANSION_CHARACTERS = 1_000_000;
-const ENTITIES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
+const MESSAGE_MEDIA_LINK =
+  /https?:\/\/(?:(?:twitter|x)\.com\/messages\/media\/\d+|ton\.(?:twitter|x)\.com\/\S+)/;
 
-/** X escapes these three and no others. One pass, so that a typed `&lt;` stays as typed. */
+/** X escapes only `&`, `<` and `>`, but old posts hold any entity. A typed `&lt;` stays as typed. */
 export function decodeEntities(text: string): string {
-  return text.replace(/&(?:amp|lt|gt);/g, (entity) => ENTITIES[entity] ?? entity);
+  return decodeHTMLStrict(text);
 }
 
 /** By the link's text, not its indices, which count code points in the still escaped text. */
@@ -35,6 +37,18 @@ export function expandLinks(text: string, links: readonly Link[]): string {
 /** A post's text as its author saw it. Decoding comes first, since targets are not escaped. */
 export function readableText(escaped: string, links: readonly Link[]): string {
   return expandLinks(decodeEntities(escaped), links);
+}
+
+/** As in a post, X does not show the link to a message's own picture or video. */
+export function readableMessage(escaped: string, links: readonly Link[]): string {
+  return withoutMediaLink(readableText(escaped, links));
+}
+
+/** X puts that link last. */
+export function withoutMediaLink(message: string): string {
+  const link = MESSAGE_MEDIA_LINK.exec(message);
+  const isLast = link && link.index + link[0].length === message.length;
+  return isLast ? message.slice(0, link.index).trimEnd() : message;
 }
 
 export function linkTargets(links: readonly Link[]): string[] {

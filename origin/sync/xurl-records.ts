@@ -23,7 +23,13 @@ import type {
   StoreRecord,
   TweetRecord,
 } from "../records/records.ts";
-import { type Link, linkTargets, readableText, splitRepost } from "../records/text.ts";
+import {
+  type Link,
+  linkTargets,
+  readableMessage,
+  readableText,
+  splitRepost,
+} from "../records/text.ts";
 import { type Contents, conversationOf } from "./client.ts";
 
 export function readUser(user: Fields, observedAt: number): ProfileRecord | undefined {
@@ -88,7 +94,7 @@ export function readMessages(body: Fields, observedAt: number): Contents {
       id,
       conversationId,
       senderId,
-      text: readableText(textOf(event.text) ?? "", linksIn(event)),
+      text: readableMessage(textOf(event.text) ?? "", linksIn(event)),
       createdAt: timeOf(event.created_at),
       mediaCount: mediaKeysOf(event).length,
       observedAt,

@@ -10,7 +10,7 @@ async function only(text, fields) {
 
 describe("a post", () => {
   test("has its entities decoded once", async () => {
-    expect((await only("a &lt;b&gt; &amp;amp; &amp;lt; &quot;")).text).toBe(
+    expect((await only("a &lt;b&gt; &amp;amp; &amp;lt; &amp;quot;")).text).toBe(
       "a <b> &amp; &lt; &quot;",
     );
   });

@@ -1,7 +1,7 @@
 import { type Fields, fieldsOf } from "../../../contract/json.ts";
 import { idOf, idsOf, listOf, textOf, timeOf } from "../../records/fields.ts";
 import type { MessageRecord } from "../../records/records.ts";
-import { readableText } from "../../records/text.ts";
+import { readableMessage } from "../../records/text.ts";
 import { readLinks } from "./tweet.ts";
 
 export interface Naming {
@@ -75,13 +75,17 @@ function readMessage(
   const id = idOf(event.id);
   const senderId = idOf(event.senderId);
   if (!id || !senderId) return undefined;
+  const mediaCount = listOf(event.mediaUrls).length;
+  const text = readableMessage(textOf(event.text) ?? "", readLinks(event.urls, id));
+  // The export of 2018 does not say where links lead, but the last one is that of the media.
+  const endsInMediaLink = mediaCount > 0 && listOf(event.urls).length === 0;
   return {
     id,
     conversationId,
     senderId,
-    text: readableText(textOf(event.text) ?? "", readLinks(event.urls, id)),
+    text: endsInMediaLink ? text.replace(/ ?https?:\/\/t\.co\/\w+$/, "") : text,
     createdAt: timeOf(event.createdAt),
-    mediaCount: listOf(event.mediaUrls).length,
+    mediaCount,
     observedAt,
   };
 }

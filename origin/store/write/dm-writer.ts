@@ -1,10 +1,11 @@
 import type { Statement } from "better-sqlite3";
 import { parseId } from "../../records/ids.ts";
 import type { ConversationRecord, MessageRecord, Source } from "../../records/records.ts";
+import { decodeEntities, withoutMediaLink } from "../../records/text.ts";
 import { type AccountTables, execute, prepare } from "../db/connection.ts";
 import type { ConversationRow, MessageRow } from "../db/rows.ts";
 import { indexMessages } from "../index/build.ts";
-import { best, dateKeys, known } from "./merge.ts";
+import { best, dateKeys, type Key, known } from "./merge.ts";
 import { MergingTable, type Outcome } from "./merging-table.ts";
 import { toConversationRow, toMessageRow } from "./to-row.ts";
 
@@ -79,14 +80,22 @@ function mergeConversations(a: ConversationRow, b: ConversationRow): Conversatio
   };
 }
 
+/** A message can be edited, so the later text wins, unless it is empty or has lost its links. */
+function textKeys({ text, text_at }: MessageRow): Key[] {
+  const shown = withoutMediaLink(text);
+  return [
+    // A picture sent alone has no words, whichever link a copy holds in its place.
+    shown.replace(/^https?:\/\/t\.co\/\w+$/, "") !== "",
+    !text.includes("://t.co/"),
+    text_at,
+    // Earlier releases kept the link to the media, and left some entities undecoded.
+    decodeEntities(shown).length - text.length,
+    text,
+  ];
+}
+
 function mergeMessages(a: MessageRow, b: MessageRow): MessageRow {
-  // A message can be edited, so the later text wins, unless it is empty or has lost its links.
-  const { text, text_at } = best(a, b, (row) => [
-    row.text !== "",
-    !row.text.includes("://t.co/"),
-    row.text_at,
-    row.text,
-  ]);
+  const { text, text_at } = best(a, b, textKeys);
   const { created_at } = best(a, b, dateKeys);
   return {
     id: a.id,

@@ -1,5 +1,6 @@
 import type { Media } from "../../../contract/tweets.ts";
 import { FIDELITIES } from "../../records/records.ts";
+import { decodeEntities } from "../../records/text.ts";
 import { listIn, type NamedPerson, type TweetRow } from "../db/rows.ts";
 import { best, dateKeys, type Key, known } from "./merge.ts";
 import { distinctUrls, mergeMedia } from "./merge-attachments.ts";
@@ -52,9 +53,11 @@ export function mergeTweets(a: TweetRow, b: TweetRow): TweetRow {
  * so the date of a copy counts last.
  */
 function textKeys({ text, fidelity, text_at }: TweetRow): Key[] {
-  const links = text.match(LINK) ?? [];
+  // Earlier releases left some entities undecoded, and those must not count as more words.
+  const decoded = decodeEntities(text);
+  const links = decoded.match(LINK) ?? [];
   const shortLinks = links.filter((link) => SHORT_LINK.test(link)).length;
-  const prose = text.replace(LINK, "").trimEnd();
+  const prose = decoded.replace(LINK, "").trimEnd();
   const isCut = ELLIPSIS.test(prose);
   return [
     // A like's text never replaces the post's own.
@@ -64,6 +67,7 @@ function textKeys({ text, fidelity, text_at }: TweetRow): Key[] {
     links.length - shortLinks,
     -shortLinks,
     fidelity,
+    decoded.length - text.length,
     text_at,
     text,
   ];
