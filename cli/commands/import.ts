@@ -1,7 +1,8 @@
 import { setFlagsFromString } from "node:v8";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { errorMessage } from "../../contract/errors.ts";
 import { importBirdclaw } from "../../origin/archive/birdclaw/import.ts";
+import { HOLDINGS } from "../../origin/archive/files/layout.ts";
 import { type ImportOptions, importArchives } from "../../origin/archive/import.ts";
 import { parseSelection, type Slice } from "../../origin/archive/selection.ts";
 import { embedInBackground } from "../../origin/embed/background.ts";
@@ -15,7 +16,8 @@ Examples:
   birdgate import archive ~/Downloads/twitter-2025-01-31.zip --media
   birdgate import archive part1.zip part2.zip
   birdgate import archive ~/twitter/data --select tweets,likes
-  birdgate import archive twitter-Bookmarks-1738300000000.json`;
+  birdgate import archive twitter-Bookmarks-1738300000000.json
+  birdgate import archive saved.csv --holds bookmarks`;
 
 export function define(command: Command): void {
   // An import makes only short-lived objects, and V8 would answer with 100 MB more of nursery.
@@ -23,8 +25,8 @@ export function define(command: Command): void {
 
   command
     .command("archive")
-    .description("Import an X export of any age, or JSON from twitter-web-exporter")
-    .argument("<path...>", "zips, unzipped folders or JSON files")
+    .description("Import an X export of any age, or posts that another tool saved")
+    .argument("<path...>", "zips, unzipped folders, or JSON or CSV files")
     .option(
       "--select <kinds>",
       "only these: tweets, likes, bookmarks, directMessages, profiles, followers, following",
@@ -32,7 +34,14 @@ export function define(command: Command): void {
     )
     .option("--media", "also copy the pictures, videos and avatar, for the page to show")
     .option("--restore", "back up, then replace what this account's earlier exports brought")
-    .option("--account <id-or-handle>", "whose the files are that do not say so themselves")
+    .option("--account <id-or-handle>", "account to import into, for files that name no owner")
+    .option(
+      "--user-id <id>",
+      "your X user id, to create the --account from files that name no owner",
+    )
+    .addOption(
+      new Option("--holds <kind>", "what the posts in a JSON or CSV list are").choices(HOLDINGS),
+    )
     .addHelpText("after", ARCHIVE_EXAMPLES)
     .action(async (paths: string[], options: ImportOptions, self: Command) => {
       const home = await migratedHome();

@@ -65,8 +65,13 @@ export function joinPieces(pieces: readonly Export[]): Export[] {
   return exports;
 }
 
+/** It names no owner, and is no piece of an export that does. */
+export function standsAlone({ kind }: DataFile): boolean {
+  return kind === "capture" || kind === "tweetRows";
+}
+
 function continues(whole: Export, piece: Export): boolean {
-  if ([...whole.files, ...piece.files].some((file) => file.kind === "capture")) return false;
+  if ([...whole.files, ...piece.files].some(standsAlone)) return false;
   const names = new Set(whole.files.map((file) => file.name));
   if (piece.files.some((file) => names.has(file.name))) return false;
   if (!piece.owner) return true;

@@ -2,13 +2,13 @@ import { BirdgateError } from "../../contract/errors.ts";
 import { fieldsOf } from "../../contract/json.ts";
 import { idOf, timeOf } from "../records/fields.ts";
 import { timeOfId } from "../records/ids.ts";
-import { describeExports, type Export, joinPieces } from "./exports.ts";
+import { describeExports, type Export, joinPieces, standsAlone } from "./exports.ts";
 import { notAnExport } from "./files/errors.ts";
-import type { Container, DataFile } from "./files/layout.ts";
+import type { Container, DataFile, Holding } from "./files/layout.ts";
 import { openPath } from "./files/open.ts";
 import { readList } from "./files/read.ts";
 import type { MediaEntry } from "./media/entries.ts";
-import { captureTime } from "./readers/capture.ts";
+import { captureTime } from "./readers/capture-name.ts";
 
 export interface DatedExport extends Export {
   /** Decides between two exports that differ about a post or a name. */
@@ -21,11 +21,11 @@ export interface Gathered {
   close(): void;
 }
 
-const DATING_KINDS = ["tweets", "likes", "capture"];
+const DATING_KINDS = ["tweets", "tweetRows", "likes", "capture"];
 const DATING_SAMPLE = 100;
 
 /** Opens every path and works out which exports they make up, before the database is touched. */
-export async function gatherExports(paths: readonly string[]): Promise<Gathered> {
+export async function gatherExports(paths: readonly string[], holds?: Holding): Promise<Gathered> {
   const containers: Container[] = [];
   const close = () => {
     for (const container of containers) container.close();
@@ -35,8 +35,11 @@ export async function gatherExports(paths: readonly string[]): Promise<Gathered>
     for (const path of new Set(paths)) {
       const container = await openPath(path);
       containers.push(container);
-      if (container.files.length > 0)
-        pieces.push(...(await describeExports(path, container.files)));
+      const files = container.files.map(
+        (file): DataFile =>
+          holds && standsAlone(file) ? { ...file, kind: "capture", holds } : file,
+      );
+      if (files.length > 0) pieces.push(...(await describeExports(path, files)));
       else if (!container.hasMedia)
         throw notAnExport(path, "has no tweets.js, like.js or other data file of an X export");
     }
@@ -73,7 +76,7 @@ async function timeOfFirstPosts(file: DataFile): Promise<number> {
     for await (const batch of readList(file)) {
       for (const { value } of batch.slice(0, DATING_SAMPLE - times.length)) {
         const post = fieldsOf(fieldsOf(value).tweet ?? fieldsOf(value).like ?? value);
-        const id = idOf(post.id_str ?? post.tweetId ?? post.id);
+        const id = idOf(post.id_str ?? post.tweetId ?? post.tweet_id ?? post.id);
         times.push(timeOf(post.created_at) ?? (id ? timeOfId(BigInt(id)) : undefined) ?? 0);
       }
       if (times.length === DATING_SAMPLE) break;

@@ -73,7 +73,7 @@ async function readFile(reading: Reading, onBytes: (bytes: number) => void): Pro
     }
   }
   if (file.kind === "capture" && count > 0 && !isAnyTaken) {
-    throw notAnExport(file.label, "holds no posts with an `id` and a `full_text`");
+    throw notAnExport(file.label, "holds no posts with a text, and an id or address");
   }
   return count;
 }

@@ -6,10 +6,13 @@ import type { TweetRecord } from "../records/records.ts";
 import type { DataFile, FileKind } from "./files/layout.ts";
 import type { Destination, Intake } from "./intake.ts";
 import { collectionsOf, readCapturedQuote, readCapturedRow } from "./readers/capture.ts";
+import { holdingOf } from "./readers/capture-name.ts";
+import { asCapturedRow } from "./readers/capture-row.ts";
 import { readConversation } from "./readers/conversation.ts";
 import { readLike } from "./readers/like.ts";
 import { readLongPost } from "./readers/long-post.ts";
 import { type Poster, readTweet } from "./readers/tweet.ts";
+import { asTweet } from "./readers/tweet-row.ts";
 import type { Slice } from "./selection.ts";
 
 export interface Reading {
@@ -29,6 +32,7 @@ type RecordHandler = (record: Fields, reading: Reading) => boolean;
 export const RECORD_HANDLERS = new Map<FileKind, RecordHandler>([
   ["longPosts", handleLongPost],
   ["tweets", handleTweet],
+  ["tweetRows", (row, reading) => handleTweet(asTweet(row), reading)],
   ["deletedTweets", handleTweet],
   ["deletedHeaders", handleDeletedHeader],
   ["likes", handleLike],
@@ -95,11 +99,18 @@ function handleConversation(record: Fields, { intake, to, file, observedAt }: Re
   return true;
 }
 
-function handleCapturedRow(row: Fields, reading: Reading): boolean {
+function handleCapturedRow(record: Fields, reading: Reading): boolean {
   const { intake, to, file, observedAt, selected } = reading;
+  const row = asCapturedRow(record, file);
   const sighting = readCapturedRow(row, observedAt);
   if (!sighting) return false;
-  const collections = collectionsOf(row, to.account, file.name).filter((collection) =>
+  const holding = holdingOf(file);
+  if (!holding && row.bookmarked === undefined) {
+    intake.findings.warn(
+      `${file.label} does not say what its posts are. If they are bookmarks, import it with --holds bookmarks.`,
+    );
+  }
+  const collections = collectionsOf(row, to.account, holding).filter((collection) =>
     selected.has(collection === "likes" || collection === "bookmarks" ? collection : "tweets"),
   );
   intake.people(to, sighting.people);

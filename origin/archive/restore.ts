@@ -3,7 +3,7 @@ import type { Collection } from "../records/records.ts";
 import type { Export } from "./exports.ts";
 import type { DataFile, FileKind } from "./files/layout.ts";
 import { missingFiles } from "./read-export.ts";
-import { isBookmarksCapture } from "./readers/capture.ts";
+import { holdingOf } from "./readers/capture-name.ts";
 import type { Skipped } from "./report.ts";
 import { COLLECTION_OF_SLICE, SLICE_OF_KIND, type Slice } from "./selection.ts";
 
@@ -35,10 +35,24 @@ export function replacedBy(
       `${source.label} lacks its ${gap.name}, so --restore would lose what it holds. Give every zip of the export, or leave out --restore to merge.`,
     );
   }
+  const collections = slices.flatMap((slice) => COLLECTION_OF_SLICE.get(slice) ?? []);
+  const hasTimeline =
+    selected.has("tweets") && source.files.some(({ holds }) => holds === "timeline");
   return {
-    collections: slices.flatMap((slice) => COLLECTION_OF_SLICE.get(slice) ?? []),
+    collections: hasTimeline ? [...collections, "timeline"] : collections,
     messages: slices.includes("directMessages"),
   };
+}
+
+/** Or the report would say "Restored" of what was only merged. */
+export function refuseIdleRestore(exports: readonly Export[]): void {
+  const files = exports.flatMap((source) => source.files);
+  const isIdle = (file: DataFile) => file.kind === "capture" && !file.holds && !sliceFilledBy(file);
+  if (!files[0] || !files.every(isIdle)) return;
+  throw new BirdgateError(
+    "incomplete_export",
+    `--restore cannot tell what ${files[0].label} should replace. Say so with --holds bookmarks, likes or timeline, or leave out --restore to merge.`,
+  );
 }
 
 /** Clearing is safe only if every record that should take the old ones' place was read. */
@@ -51,8 +65,13 @@ export function refuseLossyRestore(skipped: readonly Skipped[]): void {
   );
 }
 
-function sliceFilledBy({ kind, name }: DataFile): Slice | undefined {
-  if (kind === "capture") return isBookmarksCapture(name) ? "bookmarks" : undefined;
-  const isMain = /^(?:tweet|like|bookmark|direct-message|\d{4}_)/.test(name);
+function sliceFilledBy(file: DataFile): Slice | undefined {
+  const { kind, name } = file;
+  if (kind === "capture") {
+    const holding = holdingOf(file);
+    return holding === "timeline" ? undefined : holding;
+  }
+  const isMain =
+    kind === "tweetRows" || /^(?:tweet|like|bookmark|direct-message|\d{4}_)/.test(name);
   return isMain ? SLICE_OF_KIND[kind] : undefined;
 }

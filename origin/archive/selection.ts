@@ -17,6 +17,7 @@ export type Slice = (typeof SLICES)[number];
 export const SLICE_OF_KIND: Partial<Record<FileKind, Slice>> = {
   longPosts: "tweets",
   tweets: "tweets",
+  tweetRows: "tweets",
   deletedTweets: "tweets",
   deletedHeaders: "tweets",
   articles: "tweets",

@@ -88,6 +88,21 @@ test("takes links, the long text and the quoted post from the metadata", async (
 });
 
 test.each([
+  [{ preview_text: "It begins" }, "Owls\n\nIt begins\n\nhttps://t.co/a"],
+  [
+    { preview_text: "It", content_state: { blocks: [{ text: "It begins" }, { text: "It ends" }] } },
+    "Owls\n\nIt begins\n\nIt ends\n\nhttps://t.co/a",
+  ],
+])("an article adds its title and text to the link stored before", async (body, text) => {
+  const article = { article_results: { result: { title: "Owls", ...body } } };
+  const metadata = { rest_id: day(2), legacy: { full_text: "https://t.co/a" }, article };
+  const home = await imported(OWN);
+  await home.import(capture([row(day(2), "https://t.co/a")]));
+  await home.import(capture([row(day(2), "https://t.co/a", { metadata })]));
+  expect(await home.texts({ query: "owls" })).toEqual([text]);
+});
+
+test.each([
   ["HomeTimeline", "home"],
   ["SearchTimeline", "context"],
 ])("files a post of the %s page under %s", async (page, kind) => {

@@ -4,7 +4,7 @@ import { MAX_DATA_FILES } from "../limits.ts";
 export function notAnExport(label: string, why: string): BirdgateError {
   return new BirdgateError(
     "not_an_export",
-    `${label} ${why}. Give the zip that X sent, its unzipped folder, or a JSON file from twitter-web-exporter.`,
+    `${label} ${why}. Give the zip that X sent, its unzipped folder, or a JSON or CSV file of posts.`,
   );
 }
 

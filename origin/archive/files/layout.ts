@@ -32,8 +32,19 @@ const KINDS_BY_NAME = {
   "twitter-article": "articles",
 } as const;
 
-/** A `capture` is a JSON file saved by twitter-web-exporter. */
-export type FileKind = (typeof KINDS_BY_NAME)[keyof typeof KINDS_BY_NAME] | "capture";
+/** A `capture` is a list of posts that a tool saved from X's page. `tweetRows` is an old tweets.csv. */
+export type FileKind = (typeof KINDS_BY_NAME)[keyof typeof KINDS_BY_NAME] | "capture" | "tweetRows";
+
+/** What `--holds` can say of every post in a capture. */
+export const HOLDINGS = ["bookmarks", "likes", "timeline"] as const;
+export type Holding = (typeof HOLDINGS)[number];
+
+export interface CsvHeader {
+  /** From 1. */
+  line: number;
+  delimiter: string;
+  columns: string[];
+}
 
 export interface Place {
   /** The folder that holds the export, within the zip or the folder given. */
@@ -48,6 +59,8 @@ export interface DataFile extends Place {
   label: string;
   bytes: number;
   read(): AsyncIterable<Buffer>;
+  csv?: CsvHeader;
+  holds?: Holding;
 }
 
 /** A zip, a folder or a single file. */

@@ -14,6 +14,7 @@ import {
   type Place,
   placeOf,
 } from "./layout.ts";
+import { filesIn } from "./other-formats.ts";
 import { openZip } from "./zip.ts";
 
 const CHUNK_BYTES = 256 * 1024;
@@ -46,10 +47,7 @@ async function openFile(path: string): Promise<Container> {
       `${path} is a database. If it is birdclaw's, use \`birdgate import birdclaw\`.`,
     );
   }
-  if (/\.json$/i.test(name) || /^\W*\[/.test(head)) {
-    return plain([await dataFile(path, { root: "", name, kind: "capture" })]);
-  }
-  throw notAnExport(path, "is not a file that birdgate reads");
+  return plain(await filesIn(await dataFile(path, { root: "", name, kind: "capture" })));
 }
 
 async function openFolder(top: string): Promise<Container> {

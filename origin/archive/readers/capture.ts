@@ -1,14 +1,20 @@
 /** Rows saved by twitter-web-exporter, a browser script that records what X's own page loads. */
 
-import { type Fields, fieldsOf } from "../../../contract/json.ts";
-import type { Media } from "../../../contract/tweets.ts";
+import { type Fields, fieldsOf, isFields } from "../../../contract/json.ts";
 import { countOf, handleOf, idOf, objectsOf, textOf, timeOf } from "../../records/fields.ts";
-import { mediaType } from "../../records/media.ts";
 import { mentionsIn, readUser } from "../../records/people.ts";
 import type { Collection, TweetRecord } from "../../records/records.ts";
 import { expandLinks, linkTargets, readableText, splitRepost } from "../../records/text.ts";
+import type { Holding } from "../files/layout.ts";
 import { withLongText } from "./long-post.ts";
-import { mediaLinks, type Poster, readLinks, readTweet, type Sighting } from "./tweet.ts";
+import {
+  mediaLinks,
+  type Poster,
+  readLinks,
+  readMedia,
+  readTweet,
+  type Sighting,
+} from "./tweet.ts";
 
 export function readCapturedRow(row: Fields, observedAt: number): Sighting | undefined {
   return readGraphqlTweet(row.metadata, observedAt) ?? readColumns(row, observedAt);
@@ -19,28 +25,19 @@ export function readCapturedQuote(row: Fields, observedAt: number): Sighting | u
   return readGraphqlTweet(fieldsOf(row.metadata, "quoted_status_result").result, observedAt);
 }
 
-/** A row's flags are those of whoever was signed in. The file is named after the page captured. */
-export function collectionsOf(row: Fields, owner: Poster, fileName: string): Collection[] {
-  const collections: Collection[] = [];
-  if (isOwnRow(row, owner)) collections.push("authored");
-  if (row.bookmarked === true || isBookmarksCapture(fileName)) collections.push("bookmarks");
-  if (row.favorited === true) collections.push("likes");
-  if (/^twitter-HomeTimeline/i.test(fileName)) collections.push("timeline");
-  return collections.length > 0 ? collections : ["context"];
-}
-
-export function isBookmarksCapture(fileName: string): boolean {
-  return /bookmarks/i.test(fileName);
-}
-
-/** The file's name ends in the time that it was saved. */
-export function captureTime(fileName: string): number | undefined {
-  return countOf(/-(\d{13})\.json$/i.exec(fileName)?.[1]);
+/** A row's flags are those of whoever was signed in. */
+export function collectionsOf(row: Fields, owner: Poster, holding?: Holding): Collection[] {
+  const collections = new Set<Collection>();
+  if (isOwnRow(row, owner)) collections.add("authored");
+  if (row.bookmarked === true) collections.add("bookmarks");
+  if (row.favorited === true) collections.add("likes");
+  if (holding) collections.add(holding);
+  return collections.size > 0 ? [...collections] : ["context"];
 }
 
 /** Older versions of the script save no user id. */
 function isOwnRow(row: Fields, owner: Poster): boolean {
-  if (row.user_id) return idOf(row.user_id) === owner.userId;
+  if (idOf(row.user_id)) return idOf(row.user_id) === owner.userId;
   return handleOf(row.screen_name)?.toLowerCase() === owner.handle?.toLowerCase();
 }
 
@@ -50,7 +47,7 @@ function readColumns(row: Fields, observedAt: number): Sighting | undefined {
   const user = { id: row.user_id, screen_name: row.screen_name, name: row.name };
   const poster = readUser(user, observedAt);
   const repost = splitRepost(row.full_text);
-  const media = objectsOf(row.media);
+  const media = objectsOf(row.media ?? row.extended_media);
   const text = readableText(repost?.text ?? row.full_text, mediaLinks(media));
   const tweet: TweetRecord = {
     id,
@@ -65,15 +62,10 @@ function readColumns(row: Fields, observedAt: number): Sighting | undefined {
     isRepost: repost !== undefined,
     likeCount: countOf(row.favorite_count),
     repostCount: countOf(row.retweet_count),
-    media: media.flatMap(readMedia),
+    media: media.flatMap((item) => readMedia({ media_url: item.original, ...item })),
     people: poster ? [poster] : [],
   };
   return { tweet, people: poster ? [poster] : [] };
-}
-
-function readMedia(item: Fields): Media | [] {
-  const url = textOf(item.original);
-  return url ? { type: mediaType(item.type), url, altText: textOf(item.ext_alt_text) } : [];
 }
 
 /** X's page wraps a tweet of the old shape, with its author and long text beside it. */
@@ -91,9 +83,19 @@ function readGraphqlTweet(value: unknown, observedAt: number): Sighting | undefi
   const links = readLinks(fieldsOf(note.entity_set).urls, sighting.tweet.id);
   const longPost = longText && { text: expandLinks(longText, links), urls: linkTargets(links) };
   const tweet = longPost ? withLongText(sighting.tweet, longPost) : sighting.tweet;
+  const text = [...articleIn(retweeted ? original : node), tweet.text].filter(Boolean).join("\n\n");
+  const isCircle = tweet.isCircle ?? (isFields(node.trusted_friends_info_result) || undefined);
   const people = [...sighting.people, ...mentionsIn(fieldsOf(note.entity_set), observedAt)];
   if (poster) people.push(poster);
-  return { tweet: { ...tweet, people }, people };
+  return { tweet: { ...tweet, text, isCircle, people }, people };
+}
+
+/** The title and body of an X Article, whose post is only a link. Lists load just a preview. */
+function articleIn(node: Fields): (string | undefined)[] {
+  const article = fieldsOf(node, "article", "article_results", "result");
+  const blocks = objectsOf(fieldsOf(article.content_state).blocks);
+  const body = blocks.flatMap((block) => textOf(block.text) ?? []).join("\n\n");
+  return [textOf(article.title), body.trim() || textOf(article.preview_text)];
 }
 
 /** A post with limited visibility has one more wrapper. */

@@ -83,7 +83,7 @@ export function mediaLinks(media: readonly Fields[]): Link[] {
   return media.map((item) => ({ short: textOf(item.url) ?? "", target: "" }));
 }
 
-function readMedia(item: Fields): Media | [] {
+export function readMedia(item: Fields): Media | [] {
   const url =
     bestVideo(fieldsOf(item.video_info).variants) ?? textOf(item.media_url_https ?? item.media_url);
   return url ? { type: mediaType(item.type), url, altText: textOf(item.ext_alt_text) } : [];

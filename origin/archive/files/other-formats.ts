@@ -1,0 +1,51 @@
+/** Single files that are not among X's data files, told apart by what they open with. */
+
+import { findHeader } from "./csv.ts";
+import { notAnExport } from "./errors.ts";
+import { type CsvHeader, type DataFile, placeOf } from "./layout.ts";
+import { findSections } from "./sections.ts";
+import { readHead } from "./utf8.ts";
+
+/** Where tools put their list when they wrap it in an object. */
+const LIST_KEYS = ["bookmarks", "tweets", "items", "data"];
+
+/** The data files that one such file amounts to. It is a capture unless it proves otherwise. */
+export async function filesIn(file: DataFile): Promise<DataFile[]> {
+  const head = await readHead(file);
+  if (/^\s*\{/.test(head)) return filesInObject(file);
+  if (/\.json$/i.test(file.name) || /^\s*\[/.test(head)) return [file];
+
+  const csv = findHeader(head);
+  if (csv) return [{ ...file, csv, kind: isOldExport(csv) ? "tweetRows" : "capture" }];
+  throw notAnExport(
+    file.label,
+    /\.[ct]sv$/i.test(file.name)
+      ? "has no header row that names a post's text, and its id or address"
+      : "is not a file that birdgate reads",
+  );
+}
+
+/** Community Archive's `archive.json` holds an export's data files, each under its name. */
+async function filesInObject(file: DataFile): Promise<DataFile[]> {
+  const sections = await findSections(file);
+  if (sections.some(({ key }) => key === "account")) {
+    return sections.flatMap(({ key, ...section }) => {
+      const place = placeOf(`${key}.js`);
+      return place?.root === "" ? { ...place, ...section } : [];
+    });
+  }
+  const list = sections.find(({ key }) => LIST_KEYS.includes(key));
+  if (!list) throw notAnExport(file.label, "does not hold a list of records");
+  const holds = list.key === "bookmarks" ? "bookmarks" : undefined;
+  return [{ ...file, bytes: list.bytes, read: list.read, holds }];
+}
+
+/** Its posts become the owner's, so a list that names authors or addresses must not pass for it. */
+function isOldExport({ columns }: CsvHeader): boolean {
+  return (
+    ["tweet_id", "timestamp", "text"].every((column) => columns.includes(column)) &&
+    !columns.some((column) =>
+      /^(?:user|author|screen_name|handle|name|(?:tweet_)?url$|link$)/.test(column),
+    )
+  );
+}
