@@ -7,6 +7,7 @@ const COMMANDS = {
   "Your archive:": {
     init: "Create the database, empty or with an invented account",
     import: "Import an X export or a birdclaw database",
+    export: "Write the archive to a folder, as JSONL, CSV or Markdown",
     sync: "Fetch what is new from X",
     embed: "Let search find posts by their meaning, with a model on this machine",
     auth: "Show whether sync can reach X",

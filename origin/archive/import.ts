@@ -1,9 +1,6 @@
-import { rmSync } from "node:fs";
 import type { Home } from "../home.ts";
-import { listAccounts } from "../store/db/accounts.ts";
-import { backUp } from "../store/db/maintenance.ts";
 import type { Store } from "../store/db/open.ts";
-import { type Writer, write } from "../store/write/writer.ts";
+import type { Writer } from "../store/write/writer.ts";
 import { factsOf } from "./export-facts.ts";
 import type { DataFile, Holding } from "./files/layout.ts";
 import { importFollows } from "./follows.ts";
@@ -15,7 +12,8 @@ import { filesToRead, readExport } from "./read-export.ts";
 import type { ImportReport, Progress } from "./report.ts";
 import { refuseIdleRestore, refuseLossyRestore, replacedBy } from "./restore.ts";
 import { SLICES, type Slice } from "./selection.ts";
-import { intoDatabase } from "./staging.ts";
+import { importJsonl, isJsonlExport } from "./jsonl/import.ts";
+import { writeImport } from "./staging.ts";
 
 export interface ImportOptions extends OwnerOptions {
   /** Default: everything. */
@@ -33,19 +31,10 @@ export async function importArchives(
   paths: readonly string[],
   options: ImportOptions = {},
 ): Promise<ImportReport> {
+  if (paths.some(isJsonlExport)) return importJsonl(home, paths, options);
   const gathered = await gatherExports(paths, options.holds);
   try {
-    const imported = await intoDatabase(home, async (store) => {
-      const backup = options.restore && listAccounts(store).length > 0 ? backUp(store) : undefined;
-      try {
-        const report = await write(store, (writer) => takeIn(gathered, store, writer, options));
-        return { ...report, mode: options.restore ? "restore" : "merge", backup };
-      } catch (error) {
-        // Nothing changed, so the copy would only take up room.
-        if (backup) rmSync(backup, { force: true });
-        throw error;
-      }
-    });
+    const imported = await writeImport(home, options, (store, writer) => takeIn(gathered, store, writer, options));
     return await importMedia(home, gathered, imported, options);
   } finally {
     gathered.close();

@@ -10,6 +10,9 @@ import type {
 } from "../records/records.ts";
 import type { Account } from "../store/db/accounts.ts";
 import type { Store } from "../store/db/open.ts";
+import type { PortableRow } from "../store/db/portable-rows.ts";
+import { heldBits } from "../store/db/rows.ts";
+import { collectionsIn } from "../store/db/views.ts";
 import { ImportCounter } from "../store/write/import-counter.ts";
 import { type LongPost, LongPostShelf } from "../store/write/long-post-shelf.ts";
 import type { Writer } from "../store/write/writer.ts";
@@ -93,6 +96,16 @@ export class Intake {
 
   follow({ account, source }: Destination, follow: FollowRecord): void {
     if (this.#writer.put(account, source, { kind: "follow", follow }) === "added") this.#added++;
+  }
+
+  row(account: Account, portable: PortableRow): void {
+    if (this.#writer.putRow(account, portable) === "added") this.#added++;
+    const { kind, row } = portable;
+    if (kind === "messages") this.#counter.addMessage(account, row.conversation_id, `${row.id}`);
+    if (kind !== "posts") return;
+    for (const collection of collectionsIn(heldBits(row))) {
+      this.#counter.addTweet(account, collection, `${row.id}`);
+    }
   }
 
   /** Throws, so that nothing is committed, if the import held nothing and should have. */

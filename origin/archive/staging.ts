@@ -3,12 +3,33 @@ import { basename, join } from "node:path";
 import { errorCode } from "../../contract/errors.ts";
 import { removeAbandoned } from "../abandoned.ts";
 import type { Home } from "../home.ts";
+import { listAccounts } from "../store/db/accounts.ts";
 import { withStoreOrNew } from "../store/db/create.ts";
-import { checkpoint, checkpointIfRoom } from "../store/db/maintenance.ts";
+import { backUp, checkpoint, checkpointIfRoom } from "../store/db/maintenance.ts";
 import { refuseStrayLog, type Store } from "../store/db/open.ts";
+import { type Writer, write } from "../store/write/writer.ts";
 import type { ImportReport } from "./report.ts";
 
 const STAGING_FOLDER = /^\.import-(\d+)-\w+$/;
+
+/** Runs `takeIn` as one write to the home's database. A restore takes a backup first. */
+export function writeImport(
+  home: Home,
+  { restore }: { restore?: boolean },
+  takeIn: (store: Store, writer: Writer) => Promise<ImportReport>,
+): Promise<ImportReport> {
+  return intoDatabase(home, async (store) => {
+    const backup = restore && listAccounts(store).length > 0 ? backUp(store) : undefined;
+    try {
+      const report = await write(store, (writer) => takeIn(store, writer));
+      return { ...report, mode: restore ? "restore" : "merge", backup };
+    } catch (error) {
+      // Nothing changed, so the copy would only take up room.
+      if (backup) rmSync(backup, { force: true });
+      throw error;
+    }
+  });
+}
 
 /**
  * Runs `fill` on the home's database. A first import builds it aside and then moves it into place,

@@ -36,3 +36,8 @@ export function idInStatusUrl(url: string): string | undefined {
     url,
   )?.[1];
 }
+
+/** A post's address on X, which finds it with or without its author's handle. */
+export function postUrl(id: bigint | string, handle?: string | null): string {
+  return `https://x.com/${/^\w+$/.test(handle ?? "") ? handle : "i/web"}/status/${id}`;
+}

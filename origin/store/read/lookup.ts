@@ -1,5 +1,6 @@
 import type { Author, Post, Tweet } from "../../../contract/tweets.ts";
 import { looksCut } from "../../records/cut.ts";
+import { postUrl } from "../../records/ids.ts";
 import { type Collection, FIDELITIES } from "../../records/records.ts";
 import { prepare } from "../db/connection.ts";
 import { heldBits, listIn, type TweetRow } from "../db/rows.ts";
@@ -65,7 +66,6 @@ export function createTweetLookup(scope: Scope): TweetLookup {
 function toPost(scope: Scope, row: ServedRow): Post {
   const author = personNamed(scope, row.author_id, row.author_handle);
   const repliedTo = personNamed(scope, row.reply_to_user_id, row.reply_to_handle);
-  const isLinkable = /^\w+$/.test(author?.handle ?? "");
   const isCut = looksCut(
     row.text,
     FIDELITIES[Number(row.fidelity)] ?? "none",
@@ -73,7 +73,7 @@ function toPost(scope: Scope, row: ServedRow): Post {
   );
   return {
     id: String(row.id),
-    url: `https://x.com/${isLinkable ? author?.handle : "i/web"}/status/${row.id}`,
+    url: postUrl(row.id, author?.handle),
     text: row.text,
     ...(isCut && { cutBySource: true }),
     createdAt: toIsoTime(row.created_at),

@@ -41,16 +41,24 @@ export class DmWriter {
   }
 
   putConversation(source: Source, record: ConversationRecord): Outcome {
-    const { outcome } = this.#conversations.put(toConversationRow(record, source));
+    return this.putConversationRow(toConversationRow(record, source), record.participantIds);
+  }
+
+  putConversationRow(row: ConversationRow, participantIds: string[]): Outcome {
+    const { outcome } = this.#conversations.put(row);
     let joined = 0;
-    for (const userId of record.participantIds.map(parseId)) {
-      if (userId) joined += this.#addParticipant.run(record.id, userId).changes;
+    for (const userId of participantIds.map(parseId)) {
+      if (userId) joined += this.#addParticipant.run(row.id, userId).changes;
     }
     return outcome === "unchanged" && joined > 0 ? "updated" : outcome;
   }
 
   putMessage(source: Source, record: MessageRecord): Outcome {
-    return this.#messages.put(toMessageRow(record, source)).outcome;
+    return this.putMessageRow(toMessageRow(record, source));
+  }
+
+  putMessageRow(row: MessageRow): Outcome {
+    return this.#messages.put(row).outcome;
   }
 
   clearExported(): void {

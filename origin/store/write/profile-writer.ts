@@ -19,10 +19,13 @@ export class ProfileWriter {
   }
 
   put(record: ProfileRecord, { isFromMessages = false } = {}): Outcome {
-    const row = toProfileRow(record);
+    return this.putRow(toProfileRow(record), { isFromMessages });
+  }
+
+  putRow(row: ProfileRow, { isFromMessages = false } = {}): Outcome {
     if (!isFromMessages) {
       this.#profiles.put(row);
-      this.#handles.put(record.userId, record.handle);
+      this.#handles.put(String(row.user_id), row.handle);
     }
     return this.#contacts.put(row).outcome;
   }

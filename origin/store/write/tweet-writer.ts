@@ -45,9 +45,15 @@ export class TweetWriter {
     this.#handles.put(record.authorId, record.authorHandle);
     this.#handles.put(record.replyToUserId, record.replyToHandle);
     for (const { userId, handle } of record.people ?? []) this.#handles.put(userId, handle);
-    if (record.isCircle) this.#markAsCircle(row.id);
+    if (record.isCircle) this.markAsCircle(row.id);
     if (record.editChain) this.#hideEarlierVersions(row.id, record.editChain);
     return stored && heldBits(stored) & heldBits(row) ? outcome : "added";
+  }
+
+  /** A row as another database held it. */
+  putRow(row: TweetRow): Outcome {
+    const { stored, outcome } = this.#tweets.put(row);
+    return stored && heldBits(row) & ~heldBits(stored) ? "added" : outcome;
   }
 
   /**
@@ -79,7 +85,7 @@ export class TweetWriter {
     execute(this.#tables, "DELETE FROM own_stale_tweets");
   }
 
-  #markAsCircle(id: bigint): void {
+  markAsCircle(id: bigint): void {
     const mark = prepare(this.#tables, "INSERT OR IGNORE INTO own_circle_posts VALUES (?)");
     if (mark.run(id).changes > 0) this.#withdraw(id);
   }

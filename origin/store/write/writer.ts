@@ -12,11 +12,13 @@ import { connectionOf, execute, prepareShared, type Store } from "../db/connecti
 import { explainFailure } from "../db/failures.ts";
 import { requireCurrentFormat } from "../db/format.ts";
 import { ACCOUNT_SCHEMA } from "../db/migrations/002-separate-accounts.ts";
+import type { PortableRow } from "../db/portable-rows.ts";
 import { createDerivedTables } from "../index/schema.ts";
 import { DmWriter } from "./dm-writer.ts";
 import { type ExportFacts, saveExportFacts } from "./export-facts.ts";
 import { FollowWriter } from "./follow-writer.ts";
 import type { Outcome } from "./merging-table.ts";
+import { putPortableRow } from "./portable-writer.ts";
 import { ProfileWriter } from "./profile-writer.ts";
 import { requireId } from "./to-row.ts";
 import { TweetWriter } from "./tweet-writer.ts";
@@ -43,7 +45,7 @@ export async function write<T>(store: Store, work: (writer: Writer) => T | Promi
   }
 }
 
-interface AccountWriters {
+export interface AccountWriters {
   profiles: ProfileWriter;
   tweets: TweetWriter;
   dms: DmWriter;
@@ -94,6 +96,11 @@ class Writer {
       case "message":
         return dms.putMessage(source, record.message);
     }
+  }
+
+  /** A row of a JSONL export. It says itself where it came from. */
+  putRow(account: Account, row: PortableRow): Outcome | undefined {
+    return putPortableRow({ store: this.#store, account }, this.#writersOf(account), row);
   }
 
   noteExport(account: Account, facts: ExportFacts): void {

@@ -1,0 +1,78 @@
+import { setFlagsFromString } from "node:v8";
+import { type Command, Option } from "commander";
+import {
+  type ExportReport,
+  type ExportRequest,
+  exportAccount,
+  FORMATS,
+} from "../../origin/export/export.ts";
+import type { ExportCounts } from "../../origin/export/job.ts";
+import { resolveHome } from "../../origin/home.ts";
+import { mediaFolder } from "../../origin/media/files.ts";
+import { note, respond } from "../output.ts";
+import { readAccount } from "../reading.ts";
+import { addPostFilters, queryOf } from "../search-options.ts";
+import { counted, grouped, paint, printableLine } from "../terminal.ts";
+
+const PROGRESS_EVERY_MS = 3000;
+
+const EXAMPLES = `
+Examples:
+  birdgate export ~/x-backup --include-dms      all of it, for \`import archive\` to read back
+  birdgate export ~/notes/x --format markdown --resource authored
+  birdgate export sqlite-likes sqlite --liked --format csv`;
+
+type Options = Omit<ExportRequest, "folder"> & { account?: string; media: boolean };
+
+export function define(command: Command): void {
+  addPostFilters(command.argument("<folder>", "where to write; it is created if need be"), "all")
+    .addOption(new Option("--format <name>", "what to write").choices(FORMATS).default("jsonl"))
+    .option("--include-dms", "also direct messages; the query and the dates apply to them too")
+    .option("--no-media", "leave out the pictures and videos that `import archive --media` copied")
+    .addHelpText("after", EXAMPLES)
+    .action(async (folder: string, words: string[], { account, media, ...request }: Options) => {
+      // Unknown options are let through for the query's sake, so one could land here.
+      if (folder.startsWith("-")) command.error(`error: expected a folder, not '${folder}'`);
+      const query = queryOf(command, words);
+      // As for an import: V8 would answer its short-lived objects with 100 MB more of nursery.
+      setFlagsFromString("--semi-space-growth-factor=1");
+      const report = await readAccount(account, (scope) =>
+        exportAccount(scope, {
+          ...request,
+          folder,
+          query,
+          mediaFolder: media ? mediaFolder(resolveHome(), scope.account) : undefined,
+          onProgress: progressNotes(),
+        }),
+      );
+      for (const name of report.kept) {
+        note(`Note: ${name} is no longer part of the export. It stays, since it was changed.`);
+      }
+      respond(command, report, (done) => render(done, request.includeDms));
+    });
+}
+
+function progressNotes(): (counts: ExportCounts) => void {
+  let notedAt = Date.now();
+  return ({ posts, messages }) => {
+    if (Date.now() - notedAt < PROGRESS_EVERY_MS) return;
+    notedAt = Date.now();
+    note(`${messages > 0 ? counted(messages, "message") : counted(posts, "post")} so far…`);
+  };
+}
+
+function render(report: ExportReport, includeDms = false): string {
+  const { account, folder, counts, files, written, removed } = report;
+  return [
+    paint("bold", printableLine(`Exported ${account.handle} to ${folder}`)),
+    `  ${counted(counts.posts, report.isFiltered ? "matching post" : "post")}`,
+    counts.hidden > 0 && `  ${grouped(counts.hidden)} deleted or replaced by an edit`,
+    includeDms && `  ${counted(counts.messages, "direct message")}`,
+    counts.media > 0 && `  ${counted(counts.media, "picture or video", "pictures and videos")}`,
+    `  ${counted(files, "file")}, ${grouped(written)} new or changed`,
+    removed > 0 && `Removed ${counted(removed, "file")} of the last export.`,
+    !includeDms && "Direct messages are left out unless you add --include-dms.",
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

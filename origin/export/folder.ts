@@ -1,0 +1,163 @@
+/** The folder that an export fills. It changes no file there but those of its own last run. */
+import { createHash, type Hash } from "node:crypto";
+import {
+  appendFileSync,
+  chmodSync,
+  constants,
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { BirdgateError } from "../../contract/errors.ts";
+import { removeAbandoned } from "../abandoned.ts";
+import { checksumOf, type Ledger, readLedger, writeLedger } from "./ledger.ts";
+
+const DRAFTS = /^\.birdgate-draft-(\d+)-\w+$/;
+const MAX_PENDING_CHARACTERS = 256 * 1024;
+const MAX_FILES_NAMED = 3;
+
+export interface FolderChanges {
+  /** All that the export consists of. */
+  files: number;
+  /** Those of them that are new or differ from the last run's. */
+  written: number;
+  /** Files of the last run that this one has no use for. */
+  removed: number;
+  /** Such files that stay, because someone has changed them. */
+  kept: string[];
+}
+
+/** Runs `fill` on a draft, and moves its files into the folder only once all of them may go there. */
+export function fillFolder(
+  folder: string,
+  owner: Pick<Ledger, "format" | "account">,
+  fill: (draft: Draft) => void,
+): FolderChanges {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const earlier = readLedger(folder, owner);
+  removeAbandoned(folder, (name) => DRAFTS.exec(name)?.[1]);
+  const draft = new Draft(mkdtempSync(join(folder, `.birdgate-draft-${process.pid}-`)));
+  try {
+    fill(draft);
+    return publish(draft, folder, earlier);
+  } finally {
+    rmSync(draft.folder, { recursive: true, force: true });
+  }
+}
+
+function publish(draft: Draft, folder: string, earlier: Ledger): FolderChanges {
+  const checksums = draft.finish();
+  const changed: string[] = [];
+  const foreign: string[] = [];
+  for (const [name, checksum] of checksums) {
+    const found = checksumAt(folder, name);
+    if (found === checksum) continue;
+    (found === undefined || earlier.files[name]?.includes(found) ? changed : foreign).push(name);
+  }
+  if (foreign.length > 0) throw inTheWay(folder, foreign);
+
+  // Both versions of each file count as ours meanwhile, so a run that is killed can be repeated.
+  const either = { ...earlier.files };
+  for (const name of changed) either[name] = [...(either[name] ?? []), checksums.get(name) ?? ""];
+  writeLedger(folder, { ...earlier, files: either });
+  for (const name of changed) draft.move(name, join(folder, name));
+
+  const kept: string[] = [];
+  let removed = 0;
+  for (const [name, ours] of Object.entries(earlier.files)) {
+    const found = checksums.has(name) ? undefined : checksumAt(folder, name);
+    if (found === undefined) continue;
+    if (ours.includes(found)) {
+      rmSync(join(folder, name));
+      removed++;
+    } else kept.push(name);
+  }
+  const files = Object.fromEntries([...checksums].map(([name, checksum]) => [name, [checksum]]));
+  writeLedger(folder, { ...earlier, files });
+  return { files: checksums.size, written: changed.length, removed, kept };
+}
+
+/** Undefined if nothing is there. A link or a folder gives what no checksum equals. */
+function checksumAt(folder: string, name: string): string | undefined {
+  const path = join(folder, name);
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  return stats.isFile() ? checksumOf(path) : "not a file";
+}
+
+function inTheWay(folder: string, names: string[]): BirdgateError {
+  const more = names.length > MAX_FILES_NAMED ? ` and ${names.length - MAX_FILES_NAMED} more` : "";
+  return new BirdgateError(
+    "export_would_overwrite",
+    `Nothing was exported. In ${folder}, birdgate did not write these, or they were changed since: ${names.slice(0, MAX_FILES_NAMED).join(", ")}${more}. Move them away, or choose another folder.`,
+  );
+}
+
+/** The export's files while they are written. Names are relative, with `/` between their parts. */
+export class Draft {
+  readonly folder: string;
+  readonly #texts = new Map<string, Hash>();
+  readonly #copies = new Map<string, string>();
+  readonly #pending = new Map<string, string[]>();
+  #pendingCharacters = 0;
+
+  constructor(folder: string) {
+    this.folder = folder;
+  }
+
+  has(name: string): boolean {
+    return this.#texts.has(name);
+  }
+
+  append(name: string, text: string): void {
+    if (!this.has(name)) this.#texts.set(name, createHash("sha256"));
+    const pending = this.#pending.get(name);
+    if (pending) pending.push(text);
+    else this.#pending.set(name, [text]);
+    this.#pendingCharacters += text.length;
+    if (this.#pendingCharacters > MAX_PENDING_CHARACTERS) this.#flush();
+  }
+
+  /** The file is copied only if the folder turns out to lack it. */
+  include(name: string, source: string): void {
+    this.#copies.set(name, source);
+  }
+
+  /** Gives each file's checksum, in the order of their names. */
+  finish(): Map<string, string> {
+    this.#flush();
+    const checksums: [string, string][] = [];
+    for (const [name, hash] of this.#texts) checksums.push([name, hash.digest("hex")]);
+    for (const [name, source] of this.#copies) checksums.push([name, checksumOf(source)]);
+    return new Map(checksums.sort(([a], [b]) => (a < b ? -1 : 1)));
+  }
+
+  move(name: string, destination: string): void {
+    const path = withFolder(join(this.folder, name));
+    const source = this.#copies.get(name);
+    if (source) {
+      copyFileSync(source, path, constants.COPYFILE_FICLONE);
+      chmodSync(path, 0o600);
+    }
+    renameSync(path, withFolder(destination));
+  }
+
+  #flush(): void {
+    for (const [name, texts] of this.#pending) {
+      const bytes = Buffer.from(texts.join(""));
+      appendFileSync(withFolder(join(this.folder, name)), bytes, { mode: 0o600 });
+      this.#texts.get(name)?.update(bytes);
+    }
+    this.#pending.clear();
+    this.#pendingCharacters = 0;
+  }
+}
+
+function withFolder(path: string): string {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  return path;
+}

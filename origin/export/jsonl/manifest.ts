@@ -1,0 +1,21 @@
+/** The file that makes a folder a JSONL export: whose it is, and which files belong to it. */
+import { z } from "zod";
+import { fileName } from "../ledger.ts";
+import { idText, isoTime } from "./fields.ts";
+
+export const MANIFEST_NAME = "birdgate.json";
+export const JSONL_VERSION = 1;
+
+export const manifestSchema = z.object({
+  birdgateExport: z.literal(JSONL_VERSION),
+  account: z.object({ id: idText, handle: z.string().min(1), isDemo: z.boolean() }),
+  isFiltered: z.boolean(),
+  hasDirectMessages: z.boolean(),
+  /** When a fact was seen, unless its line gives another time. */
+  seenAt: isoTime,
+  /** How many lines each has. A name begins with the kind of its rows. */
+  files: z.record(fileName, z.int().nonnegative()),
+});
+
+export type Manifest = z.output<typeof manifestSchema>;
+export type WrittenManifest = z.input<typeof manifestSchema>;
