@@ -10,6 +10,7 @@ import type { Setting } from "./setting.ts";
 import { benchCli } from "./suites/cli.ts";
 import { benchCount } from "./suites/count.ts";
 import { benchEarlier } from "./suites/earlier.ts";
+import { benchExport } from "./suites/export.ts";
 import { benchImport } from "./suites/import.ts";
 import { benchMeaning } from "./suites/meaning.ts";
 import { benchMedia } from "./suites/media.ts";
@@ -21,6 +22,7 @@ import { benchWorst } from "./suites/worst.ts";
 const SUITES: Record<string, (setting: Setting) => Promise<void>> = {
   import: benchImport,
   media: benchMedia,
+  export: benchExport,
   search: benchSearch,
   meaning: benchMeaning,
   count: benchCount,

@@ -25,7 +25,7 @@ export function define(command: Command): void {
 
   command
     .command("archive")
-    .description("Import an X export of any age, or posts that another tool saved")
+    .description("Import an X export of any age, birdgate's own, or posts that another tool saved")
     .argument("<path...>", "zips, unzipped folders, or JSON or CSV files")
     .option(
       "--select <kinds>",

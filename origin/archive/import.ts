@@ -6,13 +6,13 @@ import type { DataFile, Holding } from "./files/layout.ts";
 import { importFollows } from "./follows.ts";
 import { type DatedExport, type Gathered, gatherExports } from "./gather.ts";
 import { Intake } from "./intake.ts";
+import { importJsonl, isJsonlExport } from "./jsonl/import.ts";
 import { importMedia } from "./media/import.ts";
 import { type OwnerOptions, withAccounts } from "./owners.ts";
 import { filesToRead, readExport } from "./read-export.ts";
 import type { ImportReport, Progress } from "./report.ts";
 import { refuseIdleRestore, refuseLossyRestore, replacedBy } from "./restore.ts";
 import { SLICES, type Slice } from "./selection.ts";
-import { importJsonl, isJsonlExport } from "./jsonl/import.ts";
 import { writeImport } from "./staging.ts";
 
 export interface ImportOptions extends OwnerOptions {
@@ -34,7 +34,9 @@ export async function importArchives(
   if (paths.some(isJsonlExport)) return importJsonl(home, paths, options);
   const gathered = await gatherExports(paths, options.holds);
   try {
-    const imported = await writeImport(home, options, (store, writer) => takeIn(gathered, store, writer, options));
+    const imported = await writeImport(home, options, (store, writer) =>
+      takeIn(gathered, store, writer, options),
+    );
     return await importMedia(home, gathered, imported, options);
   } finally {
     gathered.close();

@@ -6,7 +6,7 @@ import { markdownLink, markdownText } from "../../origin/export/markdown-text.ts
 import { postStems } from "../../origin/media/files.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { conversation, idAt, seededStore, tweet } from "../support/store.ts";
-import { exported, filesIn } from "./support.ts";
+import { exported, filesIn, imported } from "./support.ts";
 
 test("CSV keeps ids whole, and no cell is a formula", async () => {
   const texts = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "\n=1", "＝1", "12345678901234567"];
@@ -62,7 +62,7 @@ test("Markdown joins a self-thread, across a month's end and an edit", async () 
   ]);
 });
 
-test("Markdown embeds the pictures that the home has, and links the rest", async () => {
+test("Markdown embeds the pictures that the home has, and JSONL takes them to another home", async () => {
   const media = ["a", "b"].map((name) => ({
     type: "image",
     url: `https://pbs.twimg.com/media/${name}.jpg`,
@@ -78,6 +78,12 @@ test("Markdown embeds the pictures that the home has, and links the rest", async
   expect(files["posts/undated.md"]).toContain(
     `![\\[a\\]](../media/${name})\n\n[Picture on X: \\[b\\]](${media[1].url})`,
   );
+
+  const { folder } = exported(store, { mediaFolder });
+  writeFileSync(join(folder, "media/posts/1-a.svg"), "<svg/>");
+  expect((await imported(folder)).report.media).toMatchObject({ files: 1, notCopied: 1 });
+  const { home } = await imported(folder, { media: true });
+  expect(filesIn(join(home.rootDir, "media/acct_1001"))).toEqual({ [name]: "pixels" });
 });
 
 test("a conversation's id never chooses where its note lands", async () => {

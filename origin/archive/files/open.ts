@@ -91,7 +91,7 @@ async function dataFile(path: string, place: Place): Promise<DataFile> {
   return { ...place, label: path, bytes: stats.size, read: () => readFile(path) };
 }
 
-async function* readFile(path: string): AsyncGenerator<Buffer> {
+export async function* readFile(path: string): AsyncGenerator<Buffer> {
   try {
     yield* createReadStream(path, { highWaterMark: CHUNK_BYTES });
   } catch (error) {

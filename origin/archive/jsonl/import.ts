@@ -1,12 +1,16 @@
-import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, join, relative, sep } from "node:path";
 import { BirdgateError } from "../../../contract/errors.ts";
 import { MANIFEST_NAME } from "../../export/jsonl/manifest.ts";
+import { MEDIA_FOLDER } from "../../export/media.ts";
 import type { Home } from "../../home.ts";
+import { isCopyName, mediaFolder } from "../../media/files.ts";
+import { readFile } from "../files/open.ts";
 import type { ImportOptions } from "../import.ts";
+import { type Copy, makeCopies } from "../media/import.ts";
 import type { ImportReport } from "../report.ts";
 import { writeImport } from "../staging.ts";
-import { openJsonlExport } from "./folder.ts";
+import { type JsonlExport, openJsonlExport } from "./folder.ts";
 import { takeInJsonl } from "./take-in.ts";
 
 /** Whether it is a folder that `birdgate export` filled with JSONL, or that folder's manifest. */
@@ -33,7 +37,25 @@ export async function importJsonl(
     );
   }
   const exports = [...new Set(paths)].map(openJsonlExport);
-  return writeImport(home, options, (store, writer) =>
+  const report = await writeImport(home, options, (store, writer) =>
     takeInJsonl(exports, store, writer, options),
   );
+  const copies = exports.flatMap((source) => mediaIn(source, home));
+  if (copies.length > 0) return makeCopies(copies, report, options);
+  if (options.media) report.warnings.push("--media found no pictures or videos in the export.");
+  return report;
+}
+
+/** The files have the names that they had in the home. One with any other name is not ours. */
+function mediaIn(source: JsonlExport, home: Home): Copy[] {
+  const top = join(source.folder, MEDIA_FOLDER);
+  if (!existsSync(top)) return [];
+  const folder = mediaFolder(home, { id: `acct_${source.account.id}` });
+  return readdirSync(top, { recursive: true, withFileTypes: true }).flatMap((file) => {
+    const path = join(file.parentPath, file.name);
+    const name = relative(top, path).replaceAll(sep, "/");
+    if (!file.isFile() || !isCopyName(name)) return [];
+    const entry = { label: path, bytes: statSync(path).size, read: () => readFile(path) };
+    return { folder, name, entry };
+  });
 }

@@ -9,6 +9,7 @@ import type { Store } from "../../store/db/open.ts";
 import type { PortableRow, RowKind } from "../../store/db/portable-rows.ts";
 import { listIn, type NamedPerson, type TweetRow } from "../../store/db/rows.ts";
 import type { Writer } from "../../store/write/writer.ts";
+import type { FollowCounts } from "../follows.ts";
 import type { ImportOptions } from "../import.ts";
 import { Intake } from "../intake.ts";
 import type { Findings, ImportReport } from "../report.ts";
@@ -45,22 +46,25 @@ export async function takeInJsonl(
     doneBytes += bytes;
     onProgress?.({ file, done: doneBytes / totalBytes });
   };
-  for (const { source, account } of owned) await takeInOne(source, account, intake, onBytes);
+  const follows: FollowCounts = {};
+  for (const { source, account } of owned) {
+    await takeInOne(source, account, { intake, follows, onBytes });
+  }
 
   const [loss] = intake.findings.skipped;
   if (restore && loss) throw lossyRestore(`Not all of ${loss.file} can be read`);
-  return intake.report(
+  const report = intake.report(
     owned.map(({ account }) => account),
     exports.map(({ folder }) => folder).join(", "),
     { mayBeEmpty: !loss },
   );
+  return { ...report, counts: { ...report.counts, ...follows } };
 }
 
 async function takeInOne(
   source: JsonlExport,
   account: Account,
-  intake: Intake,
-  onBytes: OnBytes,
+  { intake, follows, onBytes }: { intake: Intake; follows: FollowCounts; onBytes: OnBytes },
 ): Promise<void> {
   const { findings } = intake;
   if (source.isFiltered) {
@@ -78,6 +82,7 @@ async function takeInOne(
       // These say that nothing is lacking, and sync would then never fetch what was lost.
       if ((kind === "syncs" || kind === "lists") && findings.skipped.length > 0) continue;
       intake.row(account, portable);
+      if (kind === "follows") follows[row.list] = (follows[row.list] ?? 0) + 1;
       if (kind === "posts" && source.isFiltered) gatherPeople(row, account, intake);
     }
   }

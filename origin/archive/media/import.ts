@@ -13,10 +13,10 @@ import { Findings, type ImportReport } from "../report.ts";
 import type { MediaEntry } from "./entries.ts";
 import { matchMedia } from "./match.ts";
 
-interface Copy {
+export interface Copy {
   folder: string;
   name: string;
-  entry: MediaEntry;
+  entry: Pick<MediaEntry, "label" | "bytes" | "read">;
 }
 
 /** Adds `media` to the report if the export has any. Without the option, it copies nothing. */
@@ -24,8 +24,9 @@ export async function importMedia(
   home: Home,
   gathered: Gathered,
   report: ImportReport,
-  { media: isWanted, select, onProgress }: ImportOptions,
+  options: ImportOptions,
 ): Promise<ImportReport> {
+  const { media: isWanted, select } = options;
   const entries = gathered.media.filter(
     ({ slice, bytes }) => bytes > 0 && (select?.includes(slice) ?? true),
   );
@@ -37,6 +38,15 @@ export async function importMedia(
     return isWanted ? { ...report, warnings: [...report.warnings, warning] } : report;
   }
 
+  return makeCopies(copies, report, options);
+}
+
+/** Makes those that the home lacks, if the option asks for it, and adds `media` to the report. */
+export async function makeCopies(
+  copies: readonly Copy[],
+  report: ImportReport,
+  { media: isWanted, onProgress }: ImportOptions,
+): Promise<ImportReport> {
   const lacking = copies.filter(isLacking);
   const findings = new Findings();
   const left = isWanted ? await copyAll(lacking, findings, onProgress) : lacking;
