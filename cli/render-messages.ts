@@ -1,10 +1,12 @@
+import { describeRelation } from "../contract/relation.ts";
 import type { Conversation } from "../origin/store/read/owner/conversations.ts";
 import type { Message } from "../origin/store/read/owner/message-rows.ts";
 import { renderAuthor, renderText, renderTime } from "./render-posts.ts";
 import { counted, paint, printableLine } from "./terminal.ts";
 
-export function renderHeading({ title, id }: Conversation): string {
-  return `${paint("bold", `── ${printableLine(title)}`)} ${paint("dim", `· ${printableLine(id)}`)}`;
+export function renderHeading({ title, id, participant }: Conversation): string {
+  const facts = [printableLine(id), participant && describeRelation(participant)];
+  return `${paint("bold", `── ${printableLine(title)}`)} ${paint("dim", `· ${facts.filter(Boolean).join(" · ")}`)}`;
 }
 
 export function renderMessage(message: Message, query?: string): string {

@@ -66,6 +66,7 @@ describe("the CLI's environment", () => {
       PATH,
       HOME,
       BIRDGATE_NO_MIGRATE: "1",
+      BIRDGATE_PRIMARY_ACCOUNT: "1",
     });
   });
 

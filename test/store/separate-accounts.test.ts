@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { API_QUERIES } from "../../origin/api/queries.ts";
 import { COLLECTIONS, FIDELITIES } from "../../origin/records/records.ts";
+import { listConversations } from "../../origin/store/read/owner/conversations.ts";
 import { searchMessages } from "../../origin/store/read/owner/messages.ts";
 import { write } from "../../origin/store/write/writer.ts";
 import { startWeb } from "../api/origin.ts";
@@ -86,9 +87,10 @@ function answersOf(reader) {
     SEARCHES.map(reader.search),
     IDS.map(threadOrRefusal),
     reader.run(API_QUERIES.stats),
-    reader.run(API_QUERIES.account),
-    reader.run(API_QUERIES.activity, "all"),
+    reader.run(API_QUERIES.accounts).account,
+    reader.run(API_QUERIES.activity, { view: "all" }),
     reader.run(API_QUERIES.inbox, { kind: "mixed", limit: 50 }).items,
+    reader.run(listConversations, { limit: 50 }),
     WORDS.map((query) => reader.run(searchMessages, { query, context: 1, limit: 50 })),
   ]);
 }

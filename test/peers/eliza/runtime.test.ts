@@ -75,7 +75,13 @@ describe.for([
     const names = Object.keys(JSON.parse(readFileSync(seen, "utf8"))).filter(
       (name) => !name.startsWith("__CF"),
     );
-    expect(names.sort()).toEqual(["BIRDCLAW_HOME", "BIRDGATE_NO_MIGRATE", "HOME", "PATH"]);
+    expect(names.sort()).toEqual([
+      "BIRDCLAW_HOME",
+      "BIRDGATE_NO_MIGRATE",
+      "BIRDGATE_PRIMARY_ACCOUNT",
+      "HOME",
+      "PATH",
+    ]);
   });
 
   test("the planner's parameters are used where the runtime passes them on", async () => {
