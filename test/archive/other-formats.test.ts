@@ -79,19 +79,32 @@ describe("twitter-web-exporter's CSV", () => {
   });
 });
 
-describe.each(["1.76462E+18", "1,76462E+18", "1764623812345670000"])("the rounded id %s", (id) => {
-  test("is refused", async () => {
-    const file = fileOf("bookmarks.csv", `id;full_text\n${id};saved\n`);
-    await expect(after(file)).rejects.toThrow(`a spreadsheet has rounded, such as ${id}`);
-  });
+describe.each(["1.76462E+18", "1,76462E+18", "1764623812345670000", "1.764623812345679e+18"])(
+  "the rounded id %s",
+  (id) => {
+    test("is refused", async () => {
+      const file = fileOf("bookmarks.csv", `id;full_text\n${id};saved\n`);
+      await expect(after(file)).rejects.toThrow(`a spreadsheet has rounded, such as ${id}`);
+    });
 
-  test("is taken from the address, and not trusted as a parent", async () => {
-    const content = `id;full_text;in_reply_to;url;favorited\n${id};a, b;${id};${ADDRESS};TRUE\n`;
-    const home = await after(fileOf("bookmarks.csv", content));
-    const [saved] = await home.posts({ bookmarked: true });
-    expect(saved).toMatchObject({ id: ID, text: "a, b", liked: true });
-    expect(saved.replyToId).toBeFalsy();
-  });
+    test("is taken from the address, and not trusted as a parent", async () => {
+      const content = `id;full_text;in_reply_to;url;favorited\n${id};a, b;${id};${ADDRESS};TRUE\n`;
+      const home = await after(fileOf("bookmarks.csv", content));
+      const [saved] = await home.posts({ bookmarked: true });
+      expect(saved).toMatchObject({ id: ID, text: "a, b", liked: true });
+      expect(saved.replyToId).toBeFalsy();
+    });
+  },
+);
+
+test.each(["1,234", "1.234", "1 234", "1234.0"])("a spreadsheet's %s is 1234", async (number) => {
+  const file = fileOf(
+    "bookmarks.csv",
+    `id;full_text;favorite_count\n${number};${number};${number}`,
+  );
+  expect(await (await after(file)).posts({ bookmarked: true })).toMatchObject([
+    { id: "1234", text: number, likeCount: 1234 },
+  ]);
 });
 
 test("a real id that ends in zeros is kept, among others that do not", async () => {

@@ -9,6 +9,8 @@ import type { Element } from "./splitter.ts";
 import { readUtf8 } from "./utf8.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];
+const NUMBER_COLUMN = /(?:^|_)(?:id|count|status)$|^in_reply_to$/;
+const GROUPED_DIGITS = /^\d{1,3}(?:[,.'\s]\d{3})+$/;
 
 /** The first line that names a post's text and its id or address. A title may stand above it. */
 export function findHeader(head: string): CsvHeader | undefined {
@@ -63,13 +65,19 @@ async function* readText(file: DataFile, onBytes?: (bytes: number) => void) {
 
 function toRow(columns: string[], cells: string[]): Record<string, string> | undefined {
   const row = Object.fromEntries(
-    columns.flatMap((column, at) => (cells[at] ? [[column, cells[at]]] : [])),
+    columns.flatMap((column, at) => (cells[at] ? [[column, plainCell(column, cells[at])]] : [])),
   );
   const extra = cells.slice(columns.length).filter(Boolean);
   if (extra.length === 0) return row;
   // Further links of a post may have a cell each. In any other row, the cells have shifted.
   if (!row.expanded_urls || !extra.every((cell) => /^https?:/.test(cell))) return undefined;
   return { ...row, expanded_urls: [row.expanded_urls, ...extra].join() };
+}
+
+/** Ids and counts are whole, so `1,234`, `1.234` and `1234.0` can each mean only one thing. */
+function plainCell(column: string, cell: string): string {
+  if (!NUMBER_COLUMN.test(column)) return cell;
+  return GROUPED_DIGITS.test(cell) ? cell.replace(/\D/g, "") : cell.replace(/^(\d+)[.,]00?$/, "$1");
 }
 
 function explained(label: string, cause: unknown): unknown {
