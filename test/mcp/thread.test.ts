@@ -14,6 +14,10 @@ const home = await homeWith([
   reply(13, 12),
   reply(21, 20, "gone", { deleted: true }),
   reply(22, 21),
+  tweet(30, HUGE),
+  reply(31, 30),
+  reply(32, 31),
+  reply(33, 30, HUGE),
 ]);
 const origin = await startMcp(home);
 
@@ -74,10 +78,21 @@ test("pages of any size give each post of a branching thread once, in order", as
   const replies = Array.from({ length: 40 }, (_, at) => reply(at + 2, 1 + (97 % (at + 1))));
   const { reader } = await seededStore([tweet(1, "root"), ...replies]);
   for (const limit of [1, 2, 7, 40, 41]) {
-    const pages = [reader.thread("1", limit)];
+    const pages = [reader.thread("1", limit, "1")];
     while (pages.at(-1).nextCursor) {
       pages.push(reader.thread("1", limit, pages.at(-1).nextCursor.fromId));
     }
     expect(pages.flatMap(idsOf)).toEqual(Array.from({ length: 41 }, (_, at) => String(at + 1)));
   }
+});
+
+test("a thread that does not fit keeps the nearest replies, and its cursor misses none", async () => {
+  const { reader } = await seededStore([tweet(1, "root"), reply(2, 1), reply(3, 2), reply(4, 1)]);
+  const page = reader.thread("1", 3);
+  expect(idsOf(page)).toEqual(["1", "2", "4"]);
+  expect(page).toMatchObject({ truncated: true, nextCursor: { fromId: "3" } });
+
+  const cutAgain = await origin.thread({ tweetId: "30", limit: 3 });
+  expect(idsOf(cutAgain)).toEqual(["30", "31"]);
+  expect(cutAgain.nextCursor).toEqual({ fromId: "32" });
 });

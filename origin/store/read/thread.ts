@@ -36,24 +36,32 @@ export function readThread(scope: Scope, { idOrUrl, fromId, limit }: ThreadReque
   // In a cycle, which only damaged data has, a post is both above and below.
   const seen = new Set(above);
   const below = descendantsOf(scope, anchor.id).filter((id) => !seen.has(id));
-  const ids = [...above, anchor.id, ...below];
+  const ids = [...above, anchor.id, ...oldestFirst(below)];
   const start =
     fromId === undefined
       ? startAround(above.length, below.length, limit)
       : positionOf(find(fromId), ids);
+  const onward = ids.slice(start);
+  // Around the anchor, the nearest replies matter more than the oldest.
+  const preferred = fromId === undefined ? [...above.slice(start), anchor.id, ...below] : onward;
+  const shown = new Set(preferred.slice(0, limit));
+  const next = onward.find((id) => !shown.has(id));
 
   const lookUp = createTweetLookup(scope);
   const rootId = above[0] ?? anchor.id;
   const root = lookUp(rootId);
-  const next = ids[start + limit];
   return {
     anchorId: String(anchor.id),
     rootId: String(rootId),
     missingParentId: root && !root.replyToTweet ? root.replyToId : null,
-    items: ids.slice(start, start + limit).flatMap((id) => lookUp(id) ?? []),
-    truncated: ids.length > limit || start > 0,
+    items: onward.filter((id) => shown.has(id)).flatMap((id) => lookUp(id) ?? []),
+    truncated: shown.size < ids.length,
     nextCursor: next === undefined ? null : { fromId: String(next) },
   };
+}
+
+function oldestFirst(ids: bigint[]): bigint[] {
+  return ids.toSorted((a, b) => (a < b ? -1 : 1));
 }
 
 /** When both sides of the anchor overflow they share the room; otherwise one takes what is left. */
@@ -88,7 +96,7 @@ function ancestorsOf(scope: Scope, id: bigint): bigint[] {
   return prepare<bigint>(scope, sql).pluck().all({ id });
 }
 
-/** Oldest first. A reply may answer any version of an edited post, so the walk takes those in too. */
+/** Nearest first. A reply may answer any version of an edited post, so the walk takes those in too. */
 function descendantsOf(scope: Scope, id: bigint): bigint[] {
   const sql = `WITH RECURSIVE down (id, is_visible) AS (
       SELECT :id, false
@@ -98,6 +106,6 @@ function descendantsOf(scope: Scope, id: bigint): bigint[] {
       SELECT t.id, ${isCurrent("t")}
       FROM down CROSS JOIN own_tweets t INDEXED BY own_tweets_by_parent ON t.reply_to_id = down.id
       WHERE t.superseded_by IS NULL AND ${inScope(scope, "t")})
-    SELECT id FROM down WHERE is_visible AND id <> :id ORDER BY id`;
+    SELECT id FROM down WHERE is_visible AND id <> :id`;
   return prepare<bigint>(scope, sql).pluck().all({ id });
 }
