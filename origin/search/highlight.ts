@@ -49,8 +49,11 @@ const PIECE = new RegExp(`([ -~]+)(?!${JOINING})|.(?:${JOINING})*`, "gsu");
 function foldTracked(text: string): { folded: string; origins: Range[] } {
   let folded = "";
   const origins: Range[] = [];
+  // Outside ASCII each character is a piece, and a long text has few different ones.
+  const folds = new Map<string, string>();
   for (const { 0: piece, 1: ascii, index } of text.matchAll(PIECE)) {
-    folded += fold(piece);
+    if (!folds.has(piece)) folds.set(piece, fold(piece));
+    folded += folds.get(piece);
     for (let at = index; origins.length < folded.length; at++) {
       origins.push(
         ascii ? { start: at, end: at + 1 } : { start: index, end: index + piece.length },

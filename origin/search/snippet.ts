@@ -39,13 +39,16 @@ function matchesIn(text: string, { query, about = "" }: Asked): Range[] {
 
 /** Where the first stretch of `width` with the most different matches begins. */
 function bestMatch(text: string, matches: Range[], width: number): number {
+  const words = matches.map(({ start, end }) => text.slice(start, end).toLowerCase());
+  const mostVariety = new Set(words).size;
   let best = { start: 0, variety: 0 };
-  matches.forEach(({ start }, at) => {
-    const near = matches.slice(at, at + width).filter(({ end }) => end <= start + width);
-    const words = new Set(near.map((range) => text.slice(range.start, range.end).toLowerCase()));
-    const variety = Math.max(1, words.size);
+  for (const [at, { start }] of matches.entries()) {
+    let after = at + 1;
+    while ((matches[after]?.end ?? Infinity) <= start + width) after++;
+    const variety = new Set(words.slice(at, after)).size;
     if (variety > best.variety) best = { start, variety };
-  });
+    if (variety === mostVariety) break;
+  }
   return best.start;
 }
 

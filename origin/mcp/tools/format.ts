@@ -1,4 +1,5 @@
 /** The two forms of a result's items: birdclaw's, and one that says nothing twice. */
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import type { Tweet } from "../../../contract/tweets.ts";
 import { type Asked, snippet } from "../../search/snippet.ts";
@@ -26,19 +27,26 @@ export const formattedItem = item
     fullLength: z
       .number()
       .optional()
-      .describe("The text was shortened from this length. get_tweet_thread gives it whole."),
+      .describe(
+        "The text was shortened from this length. get_tweet_thread, with format full, gives it whole.",
+      ),
   });
 
 type FormattedItem = z.infer<typeof formattedItem>;
 
-export function toItems(
+export async function toItems(
   account: ResultAccount,
   tweets: Tweet[],
   options: Asked & { format: z.output<typeof format> },
-): FormattedItem[] {
-  return tweets.map((tweet) =>
-    options.format === "full" ? toItem(account, tweet) : toCompactItem(account, tweet, options),
-  );
+): Promise<FormattedItem[]> {
+  if (options.format === "full") return tweets.map((tweet) => toItem(account, tweet));
+  const items: FormattedItem[] = [];
+  for (const tweet of tweets) {
+    // Finding the match in a long text takes milliseconds, so other requests get a turn.
+    if (tweet.text.length > MAX_WHOLE_CHARACTERS) await nextTurn();
+    items.push(toCompactItem(account, tweet, options));
+  }
+  return items;
 }
 
 function toCompactItem(owner: ResultAccount, tweet: Tweet, asked: Asked): FormattedItem {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { MAX_THREAD_TWEETS, THREAD_TOOL } from "../../../contract/mcp.ts";
 import { missingParents } from "../../../contract/thread.ts";
+import type { Thread } from "../../../contract/tweets.ts";
 import { cutToLimit } from "../../activity/daily-limit.ts";
 import { postAddress } from "./arguments.ts";
 import { defineTool } from "./define.ts";
@@ -41,14 +42,13 @@ export const getTweetThread = defineTool({
     const request = { idOrUrl: tweetId, fromId, limit };
     const { account, value: thread } = await archive.run("thread", request);
     const { anchorId, rootId } = thread;
-    const items = toItems(account, thread.items, { format });
+    const items = await toItems(account, thread.items, { format });
     // A page with no given start keeps the posts on both sides of the anchor.
     const middle = fromId ? 0 : items.findIndex((item) => item.id === anchorId);
     const cut = cutToLimit(items.length, postsLeft);
     const value = fitted(cut.allowed, (count) => {
       const start = Math.max(0, Math.min(middle - Math.floor(count / 2), items.length - count));
       const end = start + count;
-      const next = items[end];
       return {
         notice: UNTRUSTED_NOTICE,
         account,
@@ -57,7 +57,7 @@ export const getTweetThread = defineTool({
         missingParentId: thread.missingParentId ?? undefined,
         count,
         truncated: thread.truncated || count < items.length,
-        nextCursor: next ? { fromId: next.id } : thread.nextCursor,
+        nextCursor: cursorAfter(thread, end),
         notes: toNotes(
           ...argumentNotes,
           count === cut.allowed && cut.note,
@@ -72,3 +72,12 @@ export const getTweetThread = defineTool({
     return { value, postIds: value.items.map(({ id }) => id) };
   },
 });
+
+/** The first post left out when only `kept` items are sent. The store may have passed over a reply. */
+function cursorAfter({ items, anchorId, nextCursor }: Thread, kept: number): Thread["nextCursor"] {
+  const cut = items[kept];
+  if (!cut) return nextCursor;
+  const isReply = kept > items.findIndex(({ id }) => id === anchorId);
+  const isPassedOver = isReply && nextCursor && BigInt(nextCursor.fromId) < BigInt(cut.id);
+  return isPassedOver ? nextCursor : { fromId: cut.id };
+}

@@ -57,7 +57,7 @@ export const searchTweets = defineTool({
     const request = toRequest({ ...args, about: args.about || undefined });
     if (strictLimits) await refuseBroadSearch(archive, request);
     const { account, value: page } = await archive.run("search", request);
-    const items = toItems(account, page.items, { ...request, format });
+    const items = await toItems(account, page.items, { ...request, format });
     const cut = cutToLimit(items.length, postsLeft);
     const value = fitted(cut.allowed, (count) => {
       const { hasMore, nextCursor } = cutPage(page, request, count);
