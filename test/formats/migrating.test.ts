@@ -5,6 +5,7 @@ import { homeAt } from "../../origin/home.ts";
 import { migrate } from "../../origin/store/db/migrate.ts";
 import { withStore } from "../../origin/store/db/open.ts";
 import { check } from "../../origin/store/index/check.ts";
+import { countPosts } from "../../origin/store/read/count/count.ts";
 import { day } from "../archive/harness.ts";
 import { runCli } from "../support/cli.ts";
 import { dumpDatabase, garblePage, runSql } from "../support/dump.ts";
@@ -27,6 +28,34 @@ test.each(["search tweets cafe", "db stats", "inbox"])("`%s` migrates by itself"
   expect(JSON.parse(stdout)).toBeTypeOf("object");
   expect(stderr).toMatch(/Backing up[\s\S]*Migrated from format 1 to 2/);
   expect(formatOf(home)).toBe(2);
+});
+
+test("a migrated archive knows earlier handles from replies, and counts mentions as it finds them", async () => {
+  const [beforeRename, afterRename, otherFirst, toOneself, repost] = [1, 2, 3, 4, 5].map(day);
+  const home = format1Home(`
+    INSERT INTO profiles VALUES (7007, 'ada_new', 'Ada', NULL, NULL, 1);
+    INSERT INTO tweets (id, is_deleted, fidelity, observed_at,
+      is_repost, author_id, author_handle, reply_to_user_id, reply_to_handle, text)
+    VALUES (${beforeRename}, 0, 2, 1, 0, 1001, NULL, 7007, 'ada_new', '@Ada_Old hello'),
+      (${afterRename}, 0, 2, 1, 0, 1001, NULL, 7007, 'ada_new', '@ada_new hello'),
+      (${otherFirst}, 0, 2, 1, 0, 1001, NULL, 7007, 'ada_new', '@bob look, says @ada_new'),
+      (${toOneself}, 0, 2, 1, 0, 1001, NULL, 1001, NULL, '@bob and another thing'),
+      (${repost}, 0, 2, 1, 1, 7007, 'ada_new', NULL, NULL, 'passed on');
+    INSERT INTO holdings SELECT id, 1, 'authored', 1, 0 FROM tweets
+    WHERE id IN (${[beforeRename, afterRename, otherFirst, toOneself, repost]})`);
+  await migrated(home);
+  const found = async (query) => (await search(home, "acct_1001", query)).map(({ id }) => id);
+  expect(await found("to:ada_old")).toEqual([otherFirst, afterRename, beforeRename]);
+  expect(await found("@ada_new")).toEqual([repost, otherFirst, afterRename, beforeRename]);
+  expect(await found("to:bob")).toEqual([]);
+
+  const { groups } = await withStore(fileIn(home), "read", (store) =>
+    readerOf(store, "acct_1001").run(countPosts, { groupBy: "mention", limit: 2 }),
+  );
+  expect(groups).toMatchObject([
+    { key: "@ada_new", count: 4 },
+    { key: "@bob", count: 2 },
+  ]);
 });
 
 test("posts that two accounts shared are counted, and the advice separates them", async () => {

@@ -100,7 +100,10 @@ function keysOf(post, groupBy, timeZone, posts) {
     author: () => [post.author?.key ?? []].flat(),
     repliedTo: () =>
       post.addressee && post.addressee.userId !== OWNER.userId ? [post.addressee.key] : [],
-    mention: () => post.mentions.map(({ key }) => key),
+    mention: () =>
+      [...post.mentions, ...(post.isRepost && post.author ? [post.author] : [])].map(
+        ({ key }) => key,
+      ),
     hashtag: () => post.tags.map((tag) => tag.toLowerCase().replace("é", "e")),
     domain: () =>
       post.hosts

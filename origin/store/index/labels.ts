@@ -18,7 +18,10 @@ export interface Labels {
 }
 
 /** Undefined for a post that has none. */
-export function labelsOfPost({ text, urls, people }: TweetRow): Labels | undefined {
+export function labelsOfPost(row: TweetRow): Labels | undefined {
+  const { urls, people } = row;
+  // A repost mentions its author, as it does in a search.
+  const text = row.is_repost && row.author_handle ? `@${row.author_handle} ${row.text}` : row.text;
   if (!urls && !people && !/[#@＃＠]|:\/\//.test(text)) return undefined;
   const labels = labelsOf(fold(withoutLinks(text)));
   const named = listIn<NamedPerson>(people);
