@@ -22,6 +22,20 @@ test("dates past the newest post are pointed out", async () => {
   expect(notesOf(reader, { since: "2020", until: "2020-03-02" })).toEqual([]);
 });
 
+test("a period that ends before the oldest post is pointed out", async () => {
+  const { reader } = await seededStore([own("2020-03-01")]);
+  expect(notesOf(reader, { until: "2020" })).toEqual([
+    "The oldest post held in home is from 2020-03-01. Nothing earlier is known.",
+  ]);
+});
+
+test("replies cannot be left out of exported likes", async () => {
+  const { reader } = await seededStore([like("excerpt")]);
+  expect(notesOf(reader, { liked: true, includeReplies: false })).toEqual([
+    "Exported likes have no reply details, so this cannot tell for them.",
+  ]);
+});
+
 test.each([
   ["has:media", "media"],
   ["from:ada", "authors"],

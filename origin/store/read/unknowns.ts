@@ -47,6 +47,7 @@ export function describeLimits(selection: Selection, question: Question): string
   if (empty.length > 0) return empty.map((view) => NONE_HELD[view]);
   const needs = needsOf(question);
   return [
+    beforeTheStart(selection),
     pastTheEnd(selection),
     exportedLikes(selection, needs),
     missingCounts(selection, needs),
@@ -68,10 +69,13 @@ function visibleIn(scope: Scope, view: View): string {
     WHERE ${heldIn("t", VIEWS[view])} AND ${visible(scope, "t", VIEWS[view])}`;
 }
 
-function needsOf({ query, sort, groupBy }: Question): string[] {
+function needsOf({ query, sort, groupBy, includeReplies }: Question): string[] {
   const parsed = query === undefined ? undefined : parseQuery(query, Date.now());
   const terms = parsed ? [...termsOf(parsed)] : [];
-  return [...terms.map(([term]) => needOf(term)), sort, groupBy].flatMap((need) => need ?? []);
+  const replies = includeReplies === false ? "is:reply" : undefined;
+  return [...terms.map(([term]) => needOf(term)), replies, sort, groupBy].flatMap(
+    (need) => need ?? [],
+  );
 }
 
 function needOf(term: Term): string | undefined {
@@ -81,6 +85,15 @@ function needOf(term: Term): string | undefined {
   if (term.kind === "trait") return term.trait;
   if (term.kind === "bound") return term.name;
   return term.kind === "dotted" ? "domain" : undefined;
+}
+
+function beforeTheStart({ scope, views: [view], parameters }: Selection): string | undefined {
+  if (parameters.timeMax === null) return undefined;
+  // An undated post is older than any other, and then the start is not known.
+  const sql = `SELECT created_at ${visibleIn(scope, view)} ORDER BY id`;
+  const first = prepare<bigint | null>(scope, sql).pluck().get();
+  if (!first || Number(parameters.timeMax) > first) return undefined;
+  return `The oldest post held in ${view} is from ${toIsoTime(first)?.slice(0, 10)}. Nothing earlier is known.`;
 }
 
 function pastTheEnd({ scope, views: [view], parameters }: Selection): string | undefined {
