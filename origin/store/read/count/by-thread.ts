@@ -4,14 +4,25 @@ import { visible } from "../scope.ts";
 import { countAll, type Selection } from "../selection.ts";
 import { add, type Tally } from "./tally.ts";
 
+/** A post that answers another, or is answered. */
+interface LinkedPost {
+  id: string;
+  isSelected: boolean;
+  parent: LinkedPost | undefined;
+}
+
 /** Of the posts that stand alone, only the newest `limit` get a key. The rest are just counted. */
 export function tallyByThread(selection: Selection, limit: number): Tally {
-  const { parents, selected } = readReplies(selection);
-  const counts = new Map<string, number>();
-  for (const id of selected) add(counts, rootOf(id, parents), 1);
-
+  const linked = readReplies(selection);
   const total = countAll(selection);
-  let unlisted = total - selected.size;
+  const counts = new Map<string, number>();
+  let unlisted = total;
+  for (const post of linked.values()) {
+    if (!post.isSelected) continue;
+    add(counts, rootOf(post).id, 1);
+    unlisted--;
+  }
+
   const newest = prepare<string>(
     selection.scope,
     `SELECT CAST(t.id AS TEXT) ${selection.source} ORDER BY ${selection.id} DESC`,
@@ -19,7 +30,7 @@ export function tallyByThread(selection: Selection, limit: number): Tally {
   const needed = limit - [...counts.values()].filter((count) => count > 1).length;
   let added = 0;
   for (const id of needed > 0 ? newest.pluck().iterate(selection.parameters) : []) {
-    if (selected.has(id)) continue;
+    if (linked.has(id)) continue;
     counts.set(id, 1);
     unlisted--;
     if (++added === needed) break;
@@ -27,18 +38,15 @@ export function tallyByThread(selection: Selection, limit: number): Tally {
   return { counts, grouped: total, total, unlisted };
 }
 
-/** Each reply's parent, and which of all those posts are selected. Ids are texts, as keys are. */
-function readReplies(selection: Selection): {
-  parents: Map<string, string>;
-  selected: Set<string>;
-} {
+/** Every visible reply and parent, by id. Ids are texts, as keys are. */
+function readReplies(selection: Selection): Map<string, LinkedPost> {
   const { scope, parameters } = selection;
-  const flagged = (post: string): string =>
-    `${post}.id || ' ' || (${selection.includes(post)} IS TRUE)`;
-  const links = (
-    tables: string,
-  ): string => `SELECT ${flagged("parent")} || ' ' || ${flagged("reply")} AS link
-    FROM ${tables} AND ${visible(scope, "reply")} AND ${visible(scope, "parent")}`;
+  // One text is much quicker to fetch than many rows. A minus marks a post that is not selected.
+  const signed = (post: string): string =>
+    `iif(${selection.includes(post)}, ${post}.id, -${post}.id)`;
+  const links = (tables: string): string =>
+    `SELECT ${signed("parent")} || ' ' || ${signed("reply")} AS link
+     FROM ${tables} AND ${visible(scope, "reply")} AND ${visible(scope, "parent")}`;
   const direct = `own_tweets reply INDEXED BY own_tweets_by_parent
     CROSS JOIN own_tweets parent ON parent.id = reply.reply_to_id WHERE reply.reply_to_id IS NOT NULL`;
   const throughEdit = `own_tweets earlier INDEXED BY own_tweets_by_successor
@@ -52,27 +60,28 @@ function readReplies(selection: Selection): {
     .pluck()
     .get(parameters);
 
-  const parents = new Map<string, string>();
-  const selected = new Set<string>();
-  const fields = joined?.split(" ") ?? [];
-  for (let at = 0; at < fields.length; at += 4) {
-    const [parent = "", isParentSelected, reply = "", isReplySelected] = fields.slice(at, at + 4);
-    parents.set(reply, parent);
-    if (isParentSelected === "1") selected.add(parent);
-    if (isReplySelected === "1") selected.add(reply);
+  const linked = new Map<string, LinkedPost>();
+  function postOf(signedId = ""): LinkedPost {
+    const isSelected = !signedId.startsWith("-");
+    const id = isSelected ? signedId : signedId.slice(1);
+    const post = linked.get(id) ?? { id, isSelected, parent: undefined };
+    linked.set(id, post);
+    return post;
   }
-  return { parents, selected };
+  const ids = joined?.split(" ") ?? [];
+  for (let at = 0; at < ids.length; at += 2) postOf(ids[at + 1]).parent = postOf(ids[at]);
+  return linked;
 }
 
 /** Shortens the path as it goes, so that a chain is walked once. Removing a link also ends a cycle. */
-function rootOf(id: string, parents: Map<string, string>): string {
-  const path: string[] = [];
-  let root = id;
-  for (let parent = parents.get(root); parent !== undefined; parent = parents.get(root)) {
+function rootOf(post: LinkedPost): LinkedPost {
+  const path: LinkedPost[] = [];
+  let root = post;
+  for (let parent = root.parent; parent; parent = root.parent) {
     path.push(root);
-    parents.delete(root);
+    root.parent = undefined;
     root = parent;
   }
-  for (const post of path) if (post !== root) parents.set(post, root);
+  for (const passed of path) if (passed !== root) passed.parent = root;
   return root;
 }
