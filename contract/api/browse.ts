@@ -14,6 +14,9 @@ export interface PostsPage extends SearchPage {
   items: (Tweet & { matches: TextRange[] })[];
 }
 
+/** The most groups that `GET count` gives, which is more months than X has had. */
+export const MAX_GROUPS = 1000;
+
 /** One entry of `months` in `GET activity`, which leaves out months without posts. */
 export interface MonthCount {
   /** `2024-03`, in UTC. */

@@ -1,6 +1,6 @@
 /** What the page needs beyond the five routes. Only the origin has these. */
 
-import type { Overview } from "../../contract/api/browse.ts";
+import { MAX_GROUPS, type Overview } from "../../contract/api/browse.ts";
 import {
   choose,
   clampLimit,
@@ -9,14 +9,15 @@ import {
   optionalText,
 } from "../../contract/api/params.ts";
 import { type ApiRoute, dataRoute } from "../../contract/api/routes.ts";
+import { GROUPINGS } from "../../contract/count.ts";
 import { BirdgateError } from "../../contract/errors.ts";
 import { fieldsOf } from "../../contract/json.ts";
 import { DIGEST_PERIODS, INBOX_KINDS } from "../../contract/triage.ts";
-import { RESOURCES, SORTS } from "../../contract/tweets.ts";
+import { type PostFilters, RESOURCES, SORTS } from "../../contract/tweets.ts";
 import type { View } from "../store/db/views.ts";
 import type { OriginBackend } from "./backend.ts";
 import { localAvatar, withLocalMedia } from "./media.ts";
-import { NO_ACCOUNTS, NO_ITEMS, NO_POSTS, orWithoutAccount } from "./no-account.ts";
+import { NO_ACCOUNTS, NO_COUNT, NO_ITEMS, NO_POSTS, orWithoutAccount } from "./no-account.ts";
 
 const MAX_THREAD_POSTS = 200;
 
@@ -34,19 +35,23 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
   dataRoute("GET", "posts", async (backend, { query }) => {
     const page = backend.query("posts", {
       hiding: await backend.hiding(),
-      query: optionalText(query, "q"),
+      ...filtersIn(query),
       about: optionalText(query, "about"),
-      resource: choose("resource", RESOURCES, query.get("resource"), "home"),
-      liked: flag(query, "liked"),
-      bookmarked: flag(query, "bookmarked"),
-      since: optionalText(query, "since"),
-      until: optionalText(query, "until"),
-      timeZone: optionalText(query, "timeZone"),
       untilId: optionalText(query, "untilId"),
       sort: choose("sort", SORTS, query.get("sort"), "recent"),
       limit: clampLimit(query.get("limit")),
     });
     return withLocalMedia(backend.home, await orWithoutAccount(page, NO_POSTS));
+  }),
+
+  dataRoute("GET", "count", (backend, { query }) => {
+    const groupBy = optionalText(query, "groupBy");
+    const counted = backend.query("count", {
+      ...filtersIn(query),
+      groupBy: groupBy === undefined ? undefined : choose("groupBy", GROUPINGS, groupBy),
+      limit: groupLimitIn(query),
+    });
+    return orWithoutAccount(counted, NO_COUNT);
   }),
 
   dataRoute("GET", "thread", async (backend, { query }) => {
@@ -81,6 +86,24 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
     return backend.report(choose("period", DIGEST_PERIODS, period, "today"), useModel === true);
   }),
 ];
+
+function filtersIn(query: URLSearchParams): PostFilters {
+  return {
+    query: optionalText(query, "q"),
+    resource: choose("resource", RESOURCES, query.get("resource"), "home"),
+    liked: flag(query, "liked"),
+    bookmarked: flag(query, "bookmarked"),
+    since: optionalText(query, "since"),
+    until: optionalText(query, "until"),
+    timeZone: optionalText(query, "timeZone"),
+  };
+}
+
+/** Undefined leaves it to the grouping's own default. */
+function groupLimitIn(query: URLSearchParams): number | undefined {
+  const limit = Math.trunc(Number(query.get("limit")));
+  return limit > 0 ? Math.min(limit, MAX_GROUPS) : undefined;
+}
 
 function viewIn(query: URLSearchParams): View {
   const resource = choose("resource", RESOURCES, query.get("resource"), "home");

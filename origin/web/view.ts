@@ -15,7 +15,7 @@ export interface View {
   /** Searches everything that the account holds, and not only the tab. */
   all: boolean;
   sort: Sort;
-  /** `2024-03`, or empty for all time. */
+  /** `2024-03`, a whole year such as `2024`, or empty for all time. */
   month: string;
   /** The id of the post whose thread is open, or empty. */
   thread: string;
@@ -47,13 +47,18 @@ export function readView(search: string): View {
   return {
     tab: chosen("tab", TAB_IDS, START.tab),
     q,
-    all: q !== "" && flag(query, "all"),
-    sort: q === "" ? START.sort : chosen("sort", SORTS, START.sort),
-    month: matching("month", /^2\d{3}-(0[1-9]|1[0-2])$/),
+    all: flag(query, "all"),
+    sort: chosen("sort", SORTS, START.sort),
+    month: matching("month", /^2\d{3}(-(0[1-9]|1[0-2]))?$/),
     thread: matching("thread", /^\d+$/),
     kind: chosen("kind", BIRDCLAW_INBOX_KINDS, START.kind),
     period: chosen("period", BIRDCLAW_DIGEST_PERIODS, START.period),
   };
+}
+
+/** Where the navigation leads: a tab from its start, with the search that is under way. */
+export function tabView({ q, all }: View, tab: TabId): View {
+  return { ...START, tab, q, all: all && q !== "" };
 }
 
 /** The view's address. Defaults are left out, and the host's own parameters stay. */

@@ -2,7 +2,7 @@ import type { Overview } from "../../../contract/api/browse.ts";
 import { usePage } from "../context.ts";
 import { TAB_IDS, TABS } from "../tabs.ts";
 import { compact } from "../text/format.ts";
-import { START } from "../view.ts";
+import { tabView } from "../view.ts";
 import { Icon } from "./icon.tsx";
 import { ViewLink } from "./links.tsx";
 import { Avatar } from "./row.tsx";
@@ -17,7 +17,7 @@ export function Sidebar({ waiting, account }: { waiting: number; account?: Overv
       </p>
       <nav class="tabs" aria-label="Archive">
         {TAB_IDS.filter((tab) => tab !== "digest" || host.explorer).map((tab) => (
-          <ViewLink key={tab} to={{ ...START, tab }} aria-current={tab === view.tab && "page"}>
+          <ViewLink key={tab} to={tabView(view, tab)} aria-current={tab === view.tab && "page"}>
             <Icon name={tab} />
             {TABS[tab].label}
             {tab === "inbox" && waiting > 0 && <span class="count">{compact(waiting)}</span>}

@@ -5,6 +5,9 @@ const HOUR_MS = 60 * MINUTE_MS;
 const DAY_MS = 24 * HOUR_MS;
 const QUOTE_CHARACTERS = 140;
 
+/** The browser's zone. Rows show dates in it, so filters and counts must use it too. */
+export const TIME_ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 /** `5m`, `3h` or `2d` within a week, and the date after that. */
 export function shortTime(date: Date, now: Date): string {
   const age = now.getTime() - date.getTime();
