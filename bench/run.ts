@@ -15,6 +15,7 @@ import { benchImport } from "./suites/import.ts";
 import { benchMeaning } from "./suites/meaning.ts";
 import { benchMedia } from "./suites/media.ts";
 import { benchQuality } from "./suites/quality.ts";
+import { benchRules } from "./suites/rules.ts";
 import { benchSearch } from "./suites/search.ts";
 import { benchWorker } from "./suites/worker.ts";
 import { benchWorst } from "./suites/worst.ts";
@@ -26,6 +27,7 @@ const SUITES: Record<string, (setting: Setting) => Promise<void>> = {
   search: benchSearch,
   meaning: benchMeaning,
   count: benchCount,
+  rules: benchRules,
   worst: benchWorst,
   cli: benchCli,
   worker: benchWorker,
