@@ -32,18 +32,17 @@ interface Filters {
   until?: string | undefined;
   /** An FTS5 expression for everything that may be searched. */
   universe: string;
-  /** The table in which handles are looked up. */
-  people: "own_profiles" | "own_contacts";
+  /** Who has borne a handle. Default: as the posts that the reader may see tell it. */
+  peopleNamed?(handle: string): Person[];
   nowMs: number;
   zone: TimeZone;
 }
 
 export function planFilters(scope: Scope, filters: Filters): SearchPlan {
-  const { query, since, until, universe, people, nowMs, zone } = filters;
-  const peopleNamed = (handle: string): Person[] =>
-    people === "own_contacts"
-      ? contactsNamed(scope, handle)
-      : usersNamed(scope, handle).map((userId) => withHandles(scope, userId));
+  const { query, since, until, universe, nowMs, zone } = filters;
+  const {
+    peopleNamed = (handle) => usersNamed(scope, handle).map((userId) => withHandles(scope, userId)),
+  } = filters;
   const owner = (): Person => withHandles(scope, BigInt(scope.account.userId));
   const lastVersionOf = (id: bigint): bigint =>
     prepare<bigint | null>(scope, "SELECT superseded_by FROM own_tweets WHERE id = ?")
@@ -84,14 +83,6 @@ function withHandles(scope: Scope, userId: bigint): Person {
   const handles = handlesOf(scope, userId);
   const soleHandles = handles.filter((handle) => soleUserNamed(scope, handle) === userId);
   return { userId, handles, soleHandles };
-}
-
-/** A message names its sender by id alone. */
-function contactsNamed(scope: Scope, handle: string): Person[] {
-  const sql = "SELECT user_id FROM own_contacts WHERE handle = ?";
-  return [...prepare<bigint>(scope, sql).pluck().all(handle), ...usersNamed(scope, handle)].map(
-    (userId) => ({ userId, handles: [], soleHandles: [] }),
-  );
 }
 
 /**

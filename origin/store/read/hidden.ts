@@ -100,16 +100,15 @@ function fillSlot(owner: Scope, hiding: Hiding, key: string | undefined): number
   const connection = connectionOf(owner.store);
   const slot = ((lastSlotUsed.get(connection) ?? -1) + 1) % SLOTS;
   lastSlotUsed.set(connection, slot);
-  const table = `temp.hidden_${slot}`;
   connection.exec(`
     CREATE TABLE IF NOT EXISTS temp.hidden_keys (slot INTEGER PRIMARY KEY, key TEXT);
-    CREATE TABLE IF NOT EXISTS ${table} (id INTEGER PRIMARY KEY);
+    CREATE TABLE IF NOT EXISTS temp.hidden_${slot} (id INTEGER PRIMARY KEY);
     DELETE FROM temp.hidden_keys WHERE slot = ${slot};
-    DELETE FROM ${table}`);
+    DELETE FROM temp.hidden_${slot}`);
   for (const [sql, parameters] of hidingQueries(owner, hiding)) {
     prepare(
       owner,
-      `INSERT OR IGNORE INTO ${table} SELECT id FROM (${sql}) WHERE id IS NOT NULL`,
+      `INSERT OR IGNORE INTO temp.hidden_${slot} SELECT id FROM (${sql}) WHERE id IS NOT NULL`,
     ).run(parameters);
   }
   // Last, so that a set that failed halfway is never found.

@@ -52,7 +52,6 @@ export function selectPosts(scope: Scope, filters: PostFilters): Selection {
     ...filters,
     query: filters.query === undefined ? undefined : parseQuery(filters.query, nowMs, zone),
     universe,
-    people: "own_profiles",
     nowMs,
     zone,
   });

@@ -1,4 +1,5 @@
 /** What an export may hold, and its rows as they are stored, each kind in the order of its key. */
+
 import type { PostFilters } from "../../../../contract/tweets.ts";
 import { literal } from "../../../search/compile.ts";
 import { facet } from "../../../search/facets.ts";
@@ -9,6 +10,7 @@ import type { PortableRows, RowKind } from "../../db/portable-rows.ts";
 import { planFilters, within } from "../filters.ts";
 import { isLimited, type Scope } from "../scope.ts";
 import { type Selection, selectPosts } from "../selection.ts";
+import { contactsNamed } from "./messages.ts";
 
 export interface Contents {
   posts: Selection;
@@ -43,7 +45,7 @@ function selectMessages(
     since,
     until,
     universe: literal(facet.view("dms")),
-    people: "own_contacts",
+    peopleNamed: (handle) => contactsNamed(scope, handle),
     nowMs,
     zone,
   });

@@ -1,5 +1,6 @@
 /** Searches direct messages. They are for the owner: nothing that serves MCP loads this. */
 
+import type { Person } from "../../../search/compile.ts";
 import { literal } from "../../../search/compile.ts";
 import { facet } from "../../../search/facets.ts";
 import { parseQuery } from "../../../search/parse.ts";
@@ -7,6 +8,7 @@ import { invalidQuery, type Term, termsOf } from "../../../search/query.ts";
 import { findTimeZone } from "../../../search/time-zones.ts";
 import { prepare } from "../../db/connection.ts";
 import { planFilters, within } from "../filters.ts";
+import { usersNamed } from "../people.ts";
 import type { Scope } from "../scope.ts";
 import {
   type Conversation,
@@ -112,7 +114,8 @@ function matchingIds(scope: Scope, request: DmFilters): Iterable<[string, bigint
     );
   }
   const universe = literal(facet.view("dms"));
-  const filters = { query, since, until, universe, people: "own_contacts", nowMs, zone } as const;
+  const peopleNamed = (handle: string): Person[] => contactsNamed(scope, handle);
+  const filters = { query, since, until, universe, peopleNamed, nowMs, zone };
   const { match, time, days } = planFilters(scope, filters);
 
   return prepare<[string, bigint]>(
@@ -138,4 +141,12 @@ function isForPostsOnly(term: Term): boolean {
   if (term.kind === "person") return term.role === "to";
   if (term.kind === "trait") return term.trait.startsWith("is:");
   return term.kind === "bound" && term.name === "min_faves";
+}
+
+/** A message names its sender by id alone. */
+export function contactsNamed(scope: Scope, handle: string): Person[] {
+  const sql = "SELECT user_id FROM own_contacts WHERE handle = ?";
+  return [...prepare<bigint>(scope, sql).pluck().all(handle), ...usersNamed(scope, handle)].map(
+    (userId) => ({ userId, handles: [], soleHandles: [] }),
+  );
 }
