@@ -31,3 +31,11 @@ export function earlierHandleIn(
   const names = reply.toLowerCase().match(/(?<=@)\w+/g);
   return laterHandle && names?.includes(laterHandle.toLowerCase()) ? undefined : first;
 }
+
+/**
+ * X fills in a post's names as they were when it was written or when it was exported. Midway
+ * between the two, the later post wins within an export, and the later export for the same post.
+ */
+export function namesDate(postedAt: number, observedAt: number): number {
+  return Math.floor((postedAt + observedAt) / 2);
+}

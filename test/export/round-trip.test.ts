@@ -1,13 +1,15 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { homeAt } from "../../origin/home.ts";
 import { COLLECTIONS, FIDELITIES, FOLLOW_LISTS } from "../../origin/records/records.ts";
-import { openStore } from "../../origin/store/db/open.ts";
+import { openStore, withStore } from "../../origin/store/db/open.ts";
 import { readCoverage } from "../../origin/store/read/coverage.ts";
 import { saveScore } from "../../origin/store/write/inbox-scores.ts";
 import { saveCursor } from "../../origin/store/write/sync-cursors.ts";
 import { write } from "../../origin/store/write/writer.ts";
 import { seeded } from "../support/random.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import { conversation, idAt, OWNER, put, readerOf, seededStore, tweet } from "../support/store.ts";
 import { exported, filesIn, imported, tablesIn } from "./support.ts";
 
@@ -37,7 +39,7 @@ function randomRecords({ below, pick, maybe }) {
       collection: pick(COLLECTIONS),
       fidelity: pick(FIDELITIES),
       observedAt: observedAt(),
-      createdAt: rarely(below(2 ** 30) * 1000),
+      createdAt: maybe(pick([0, 2000, below(2 ** 30) * 1000])),
       ...maybe({ authorId: maybe(userId()), authorHandle: maybe(pick(HANDLES)) }),
       ...maybe({ replyToId: pick(IDS), replyToUserId: userId(), replyToHandle: pick(HANDLES) }),
       quotedId: rarely(pick(IDS)),
@@ -189,19 +191,28 @@ describe.each(["jsonl", "csv", "markdown"])(
 );
 
 test("a newer X export changes only the lines of the posts that changed", async () => {
-  const { store, account } = await seededStore([]);
-  const importAt = async (observedAt, likes) => {
-    await put(
-      store,
-      likes.map((likeCount, at) => tweet(at + 1, "tea", { observedAt, likeCount })),
-    );
-    await write(store, (writer) =>
-      writer.noteExport(account, { collection: "authored", observedAt, missing: [] }),
-    );
-    return filesIn(exported(store).folder)["posts/undated.jsonl"].split("\n");
+  const home = homeAt(scratchFolder());
+  const linesAfter = async (generationDate, likes) => {
+    const folder = scratchFolder();
+    const userInfo = { accountId: OWNER.userId, userName: OWNER.handle };
+    const tweets = likes.map((favorite_count, at) => ({
+      tweet: {
+        id_str: idAt("2020-05-01", at),
+        created_at: "Fri May 01 00:00:00 +0000 2020",
+        full_text: "tea with @ada",
+        favorite_count,
+        entities: { user_mentions: [{ id_str: "2001", screen_name: "ada", name: "Ada" }] },
+      },
+    }));
+    const manifest = JSON.stringify({ userInfo, archiveInfo: { generationDate } });
+    writeFileSync(join(folder, "manifest.js"), `window.__THAR_CONFIG = ${manifest}`);
+    writeFileSync(join(folder, "tweets.js"), `window.YTD.tweets.part0 = ${JSON.stringify(tweets)}`);
+    await imported(folder, { home });
+    const report = await withStore(home.dbPath, "read", exported);
+    return filesIn(report.folder)["posts/2020.jsonl"].split("\n");
   };
-  const before = await importAt(1000, [1, 1, 1]);
-  const after = await importAt(2000, [1, 5, 1]);
+  const before = await linesAfter("2021-01-01T00:00:00.000Z", [1, 1, 1]);
+  const after = await linesAfter("2022-01-01T00:00:00.000Z", [1, 5, 1]);
   expect(after.filter((line) => !before.includes(line))).toEqual([after[1]]);
 });
 

@@ -3,7 +3,7 @@ import type { Media } from "../../../contract/tweets.ts";
 import { countOf, handleOf, idOf, idsOf, objectsOf, textOf, timeOf } from "../../records/fields.ts";
 import { idInStatusUrl } from "../../records/ids.ts";
 import { bestVideo, mediaType } from "../../records/media.ts";
-import { earlierHandleIn, mentionsIn, readUser } from "../../records/people.ts";
+import { earlierHandleIn, mentionsIn, namesDate, readUser } from "../../records/people.ts";
 import type { PersonInPost, ProfileRecord, TweetRecord } from "../../records/records.ts";
 import {
   type Link,
@@ -87,14 +87,6 @@ export function readMedia(item: Fields): Media | [] {
   const url =
     bestVideo(fieldsOf(item.video_info).variants) ?? textOf(item.media_url_https ?? item.media_url);
   return url ? { type: mediaType(item.type), url, altText: textOf(item.ext_alt_text) } : [];
-}
-
-/**
- * X fills in a post's names as they were when it was written or when it was exported. Midway
- * between the two, the later post wins within an export, and the later export for the same post.
- */
-function namesDate(postedAt: number, observedAt: number): number {
-  return Math.floor((postedAt + observedAt) / 2);
 }
 
 function peopleIn(raw: Fields, poster: Poster, postedAt: number, seenAt: number): PersonInPost[] {

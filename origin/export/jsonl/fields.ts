@@ -5,12 +5,12 @@ import { COLLECTIONS } from "../../records/records.ts";
 import { listIn } from "../../store/db/rows.ts";
 import { bitsOf, collectionsIn } from "../../store/db/views.ts";
 
-export interface Field<Value> {
+export interface Field<Value, Row = unknown> {
   name: string;
-  write(value: Value): unknown;
+  write(value: Value, row: Row): unknown;
   schema: z.ZodType<Value>;
-  /** The column without whose value this one has none. */
-  dependsOn?: string;
+  /** For a value that depends on others. `row` has the columns that come before this one. */
+  complete?(value: Value, row: Row): Value;
 }
 
 export const idText = z
@@ -68,14 +68,10 @@ export function collections(name: string): Field<bigint> {
 }
 
 /** A column that holds a JSON list, or NULL for an empty one. */
-export function list<Item>(
-  name: string,
-  item: z.ZodType<Item>,
-  writeItem: (item: Item) => unknown = (same) => same,
-): Field<string | null> {
+export function list(name: string, item: z.ZodType): Field<string | null> {
   return withDefault<string | null>(null, {
     name,
-    write: (column) => listIn<Item>(column).map(writeItem),
+    write: listIn,
     schema: z.array(item).transform((items) => (items.length > 0 ? JSON.stringify(items) : null)),
   });
 }
@@ -88,7 +84,8 @@ export function optional<Value>(field: Field<Value>): Field<Value | null> {
 export function withDefault<Value>(usual: Value, field: Field<Value>): Field<Value> {
   return {
     name: field.name,
-    write: (value) => (value === usual || value === null ? undefined : field.write(value)),
+    write: (value, row) =>
+      value === usual || value === null ? undefined : field.write(value, row),
     schema: field.schema.nullish().transform((value) => value ?? usual),
   };
 }

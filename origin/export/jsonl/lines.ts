@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { COLLECTIONS, FIDELITIES, FOLLOW_LISTS } from "../../records/records.ts";
 import type { PortableRows, RowKind } from "../../store/db/portable-rows.ts";
-import type { NamedPerson, ProfileRow } from "../../store/db/rows.ts";
+import type { ProfileRow } from "../../store/db/rows.ts";
 import {
   collections,
   count,
@@ -10,18 +10,17 @@ import {
   flag,
   id,
   idText,
-  isoTime,
   list,
   oneOf,
   optional,
   text,
   time,
-  toIso,
   withDefault,
   word,
 } from "./fields.ts";
+import { namedPeople } from "./named-people.ts";
 
-type Columns<Row> = { [Column in keyof Row]: Field<Row[Column]> };
+type Columns<Row> = { [Column in keyof Row]: Field<Row[Column], Row> };
 
 export interface LineFormat<Row> {
   write(row: Row): string;
@@ -42,9 +41,12 @@ const media = z.strictObject({
  */
 export function lineFormats(usualTime: bigint): LineFormats {
   const seen = (name: string): Field<bigint> => withDefault(usualTime, time(name));
-  const seenIf = (dependsOn: string, name: string): Field<bigint | null> => ({
-    ...seen(name),
-    dependsOn,
+  const seenIf = <Column extends string>(
+    fact: Column,
+    name: string,
+  ): Field<bigint | null, Record<Column, unknown>> => ({
+    ...withDefault<bigint | null>(usualTime, time(name)),
+    complete: (seenAt, row) => (row[fact] === null ? null : seenAt),
   });
   const person = lineFormat<ProfileRow>({
     user_id: id("id"),
@@ -144,44 +146,14 @@ export function lineFormats(usualTime: bigint): LineFormats {
   };
 }
 
-function namedPeople(usualTime: number): Field<string | null> {
-  const person = z
-    .strictObject({
-      id: idText,
-      handle: z.string(),
-      displayName: z.string().nullable().default(null),
-      followersCount: z.int().nullable().default(null),
-      isMention: z.boolean().default(false),
-      seenAt: isoTime.default(usualTime),
-    })
-    .transform(
-      ({ id, handle, isMention, seenAt, displayName, followersCount }): NamedPerson => [
-        id,
-        handle,
-        isMention,
-        seenAt,
-        displayName,
-        followersCount,
-      ],
-    );
-  return list("people", person, ([id, handle, isMention, seenAt, displayName, followers]) => ({
-    id,
-    handle,
-    displayName: displayName ?? undefined,
-    followersCount: followers ?? undefined,
-    isMention: isMention || undefined,
-    seenAt: seenAt === usualTime ? undefined : toIso(seenAt),
-  }));
-}
-
 function lineFormat<Row>(columns: Columns<Row>): LineFormat<Row> {
-  const fields = Object.entries(columns) as [keyof Row & string, Field<unknown>][];
+  const fields = Object.entries(columns) as [keyof Row & string, Field<unknown, unknown>][];
   const shape = Object.fromEntries(fields.map(([, { name, schema }]) => [name, schema]));
   return {
     write(row) {
       const line: Record<string, unknown> = {};
       for (const [column, field] of fields) {
-        const value = field.write(row[column]);
+        const value = field.write(row[column], row);
         if (value !== undefined) line[field.name] = value;
       }
       // Some tools end a line at these.
@@ -190,8 +162,8 @@ function lineFormat<Row>(columns: Columns<Row>): LineFormat<Row> {
     // Strict, since a misspelt `isCircle` or `isDeleted` would show a post that should be hidden.
     schema: z.strictObject(shape).transform((line) => {
       const row: Record<string, unknown> = {};
-      for (const [column, { name, dependsOn }] of fields) {
-        row[column] = dependsOn && row[dependsOn] === null ? null : line[name];
+      for (const [column, { name, complete }] of fields) {
+        row[column] = complete ? complete(line[name], row) : line[name];
       }
       return row as Row;
     }),
