@@ -84,3 +84,11 @@ test.each([
   const { reader } = await seededStore([tweet(idAt("2020-03-01T00:00:00Z"), text, fields)]);
   expect(reader.search({ limit: 1 }).items[0].cutBySource).toBe(isCut);
 });
+
+test("a collection outside a reader's scope is not said to be empty", async () => {
+  const { store } = await seededStore([tweet(1, "a"), tweet(2, "a", { collection: "likes" })]);
+  const notesFor = (limits) =>
+    readerOf(store, undefined, limits).search({ liked: true, limit: 1 }).notes;
+  expect(notesFor({ collections: ["authored"] })).toEqual(["This client may not read likes."]);
+  expect(notesFor({ sinceMs: 1 })).toEqual([expect.stringMatching(/for the period/)]);
+});

@@ -44,7 +44,7 @@ type Question = PostFilters & { sort?: string | undefined; groupBy?: string | un
 /** Notes for the reader, from nothing but the posts that it may see. Usually there are none. */
 export function describeLimits(selection: Selection, question: Question): string[] {
   const empty = emptyViews(selection);
-  if (empty.length > 0) return empty.map((view) => NONE_HELD[view]);
+  if (empty.length > 0) return empty.map((view) => describeEmpty(selection.scope, view));
   const needs = needsOf(question);
   return [
     beforeTheStart(selection),
@@ -52,6 +52,16 @@ export function describeLimits(selection: Selection, question: Question): string
     exportedLikes(selection, needs),
     missingCounts(selection, needs),
   ].filter((note) => note !== undefined);
+}
+
+/** A reader is told its collections and its period, so it must not take those limits for an absence. */
+function describeEmpty(scope: Scope, view: View): string {
+  if (allowed(scope, VIEWS[view]).length === 0) return `This client may not read ${view}.`;
+  const { sinceMs, untilMs } = scope.limits;
+  const hasPeriod = (sinceMs ?? untilMs) !== undefined;
+  return hasPeriod
+    ? `Nothing in ${view} is held for the period that this client may read.`
+    : NONE_HELD[view];
 }
 
 /** Those of the selection's views in which the reader can see no post at all. */
