@@ -12,14 +12,18 @@ export interface BertConfig {
   layer_norm_eps: number;
 }
 
+/** The kinds that can be converted. They differ only in the number of a text's first position. */
+const FIRST_POSITIONS: Record<string, number> = { bert: 0, "xlm-roberta": 2 };
+
 /** With larger weights, the 16-bit sums of processors without VNNI would overflow. */
 const MAX_WEIGHT = 64;
 const MAX_BYTE = 127;
 
 /** The model takes one text at a time, so it has no padding to mask. */
 export function bertToOnnx(config: BertConfig, tensor: (name: string) => Tensor): Uint8Array[] {
-  if (config.model_type !== "bert" || config.hidden_act !== "gelu") {
-    throw new BirdgateError("unsupported_model", "It is not a BERT, and has no ONNX file.");
+  const firstPosition = FIRST_POSITIONS[config.model_type];
+  if (firstPosition === undefined || config.hidden_act !== "gelu") {
+    throw new BirdgateError("unsupported_model", "It has no ONNX file, and is neither a BERT nor an XLM-RoBERTa.");
   }
   const graph = new Graph();
 
@@ -28,8 +32,9 @@ export function bertToOnnx(config: BertConfig, tensor: (name: string) => Tensor)
     return graph.constant(values, shape);
   }
 
-  function lookUp(name: string, ids: string): string {
-    const table = tensor(`embeddings.${name}.weight`);
+  function embed(name: string, input: string, firstRow = 0): string {
+    const table = rowsFrom(firstRow, tensor(`embeddings.${name}.weight`));
+    const ids = graph.input(input, INT64);
     const { bytes, scales } = quantiseRows(table, MAX_BYTE);
     const rows = graph.step("Gather", [graph.constant(bytes, table.shape), ids]);
     const scale = graph.step("Gather", [graph.constant(scales, [scales.length, 1]), ids]);
@@ -52,12 +57,11 @@ export function bertToOnnx(config: BertConfig, tensor: (name: string) => Tensor)
     });
   }
 
-  const embed = (table: string, input: string) => lookUp(table, graph.input(input, INT64));
   let state = addAndNormalise(
     "embeddings",
     embed("word_embeddings", "input_ids"),
     graph.step("Add", [
-      embed("position_embeddings", "position_ids"),
+      embed("position_embeddings", "position_ids", firstPosition),
       embed("token_type_embeddings", "token_type_ids"),
     ]),
   );
@@ -78,6 +82,10 @@ export function bertToOnnx(config: BertConfig, tensor: (name: string) => Tensor)
     state = addAndNormalise(`${layer}.output`, dense(`${layer}.output.dense`, widened), state);
   }
   return graph.finish(state);
+}
+
+function rowsFrom(first: number, { values, shape: [rows = 0, width = 0] }: Tensor): Tensor {
+  return { values: values.subarray(first * width), shape: [rows - first, width] };
 }
 
 /** Each row gets the scale at which its largest value becomes `max`. */

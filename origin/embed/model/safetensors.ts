@@ -20,11 +20,19 @@ export function tensorsIn(file: number): (name: string) => Tensor {
 
   return (name) => {
     const entry = header[name];
-    if (entry?.dtype !== "F32") {
-      throw new BirdgateError("unsupported_model", `It has no 32-bit weights named ${name}.`);
+    if (entry?.dtype !== "F32" && entry?.dtype !== "BF16") {
+      throw new BirdgateError("unsupported_model", `It has no F32 or BF16 weights named ${name}.`);
     }
     const [start, end] = entry.data_offsets;
     const { buffer } = bytesAt(8 + headerLength + start, end - start);
-    return { values: new Float32Array(buffer), shape: entry.shape };
+    const values = entry.dtype === "F32" ? new Float32Array(buffer) : widen(new Uint16Array(buffer));
+    return { values, shape: entry.shape };
   };
+}
+
+/** A BF16 number is the upper half of a 32-bit one. */
+function widen(halves: Uint16Array): Float32Array {
+  const bits = new Uint32Array(halves);
+  for (let at = 0; at < bits.length; at++) bits[at] = (bits[at] ?? 0) << 16;
+  return new Float32Array(bits.buffer);
 }
