@@ -29,12 +29,8 @@ const currentStore = followDatabase(dbPath);
 
 function readPublished(work: (scope: Scope) => unknown, { limits }: { limits?: Limits }): unknown {
   if (!limits) throw new Error("A query came without its caller's limits.");
-  const publish = (scope: Scope) => ({
-    account: { id: scope.account.id, handle: `@${scope.account.handle}` },
-    value: work(scope),
-  });
   try {
-    return read(currentStore(), accountId, publish, limits);
+    return read(currentStore(), accountId, work, limits);
   } catch (cause) {
     const code = errorCode(cause) ?? "";
     const refusal = REFUSALS[code];
@@ -44,4 +40,8 @@ function readPublished(work: (scope: Scope) => unknown, { limits }: { limits?: L
   }
 }
 
-answerQueries(withScope(POST_QUERIES, readPublished));
+function withAccount({ account }: Scope, value: unknown) {
+  return { account: { id: account.id, handle: `@${account.handle}` }, value };
+}
+
+answerQueries(withScope(POST_QUERIES, readPublished, withAccount));

@@ -1,6 +1,6 @@
 import { Worker } from "node:worker_threads";
 import { BirdgateError, errorCode, errorMessage } from "../../contract/errors.ts";
-import type { Answer, QueryTable, Question } from "./messages.ts";
+import type { Answer, ChildMessage, QueryTable, Question } from "./messages.ts";
 
 // The main thread cannot notice anything while it is inside SQLite, so another one waits on stdin.
 // The pool never writes to that pipe: the read returns only once the parent is gone.
@@ -25,7 +25,8 @@ async function answer(queries: QueryTable, { name, input }: Question): Promise<A
   try {
     const query = queries[name];
     if (!query) throw new Error(`There is no query named ${name}.`);
-    return { kind: "value", value: await query(input as never) };
+    const offer = (value: unknown): void => tell({ kind: "offer", value });
+    return { kind: "value", value: await query(input as never, offer) };
   } catch (error) {
     return {
       kind: error instanceof BirdgateError ? "refused" : "failed",
@@ -35,7 +36,7 @@ async function answer(queries: QueryTable, { name, input }: Question): Promise<A
   }
 }
 
-function tell(message: Answer): void {
+function tell(message: ChildMessage): void {
   // Sending fails only when the parent has died, and then there is nobody to tell.
   process.send?.(message, () => {});
 }

@@ -1,6 +1,6 @@
 import { fork } from "node:child_process";
 import { BirdgateError } from "../../contract/errors.ts";
-import type { Answer, Question } from "./messages.ts";
+import type { Answer, ChildMessage, Offer, Question } from "./messages.ts";
 
 const START_DEADLINE_MS = 30_000;
 
@@ -14,7 +14,7 @@ export interface Child {
   /** Resolves once the process is gone, for whatever reason. */
   ended: Promise<unknown>;
   /** Rejects if the process ends or the deadline passes. The child must then be killed. */
-  ask(question: Question, deadlineMs: number): Promise<Answer>;
+  ask(question: Question, deadlineMs: number, onOffer?: Offer): Promise<Answer>;
   kill(): void;
 }
 
@@ -27,8 +27,13 @@ export function forkChild(program: URL, args: string[]): Child {
   });
   const kill = () => void subprocess.kill("SIGKILL");
 
-  let waiting: { resolve(answer: Answer): void; reject(error: Error): void } | undefined;
-  subprocess.on("message", (answer: Answer) => waiting?.resolve(answer));
+  let waiting:
+    | { resolve(answer: Answer): void; reject(error: Error): void; onOffer?: Offer }
+    | undefined;
+  subprocess.on("message", (message: ChildMessage) => {
+    if (message.kind === "offer") waiting?.onOffer?.(message.value);
+    else waiting?.resolve(message);
+  });
 
   const ended = new Promise<Error>((resolve) => {
     subprocess.on("exit", (code, signal) => {
@@ -40,10 +45,10 @@ export function forkChild(program: URL, args: string[]): Child {
     });
   }).then((cause) => waiting?.reject(cause));
 
-  function nextAnswer(deadlineMs: number): Promise<Answer> {
+  function nextAnswer(deadlineMs: number, onOffer?: Offer): Promise<Answer> {
     let timer: NodeJS.Timeout;
     return new Promise<Answer>((resolve, reject) => {
-      waiting = { resolve, reject };
+      waiting = { resolve, reject, onOffer };
       const giveUp = () => reject(new BirdgateError("child_late", "No answer came in time."));
       // If it was this process that stalled, the answer is in the pipe: read that first.
       timer = setTimeout(() => setImmediate(giveUp), deadlineMs);
@@ -53,9 +58,9 @@ export function forkChild(program: URL, args: string[]): Child {
   return {
     ready: nextAnswer(START_DEADLINE_MS),
     ended,
-    ask(question, deadlineMs) {
+    ask(question, deadlineMs, onOffer) {
       subprocess.send(question);
-      return nextAnswer(deadlineMs);
+      return nextAnswer(deadlineMs, onOffer);
     },
     kill,
   };

@@ -103,13 +103,18 @@ export async function startQueryPool<Queries extends QueryTable>({
 
   async function ask(question: Question): Promise<Answer> {
     const child = await acquire();
+    let offered: Answer | undefined;
     try {
-      const answer = await child.ask(question, deadlineMs);
+      const answer = await child.ask(question, deadlineMs, (value) => {
+        offered = { kind: "value", value };
+      });
       release(child);
       return answer;
     } catch (error) {
       discard(child);
-      throw errorCode(error) === "child_late" ? timedOut(deadlineMs) : failed(error);
+      if (errorCode(error) !== "child_late") throw failed(error);
+      if (offered) return offered;
+      throw timedOut(deadlineMs);
     }
   }
 

@@ -3,6 +3,7 @@ import { countPosts } from "../store/read/count/count.ts";
 import type { Scope } from "../store/read/scope.ts";
 import { measureBreadth, searchPosts } from "../store/read/search.ts";
 import { readThread } from "../store/read/thread.ts";
+import type { Offer } from "./messages.ts";
 
 export const POST_QUERIES = {
   search: searchPosts,
@@ -14,7 +15,7 @@ export const POST_QUERIES = {
 export type PostQueries = typeof POST_QUERIES;
 
 /** Queries by name. Each reads one scope, and takes one input. */
-export type ScopedQueries = Record<string, (scope: Scope, input: never) => unknown>;
+export type ScopedQueries = Record<string, (scope: Scope, input: never, offer: Offer) => unknown>;
 
 /** The same queries as a pool's client sees them: the child process supplies the scope. */
 export type Unscoped<Queries extends ScopedQueries> = {
@@ -25,10 +26,15 @@ export type Unscoped<Queries extends ScopedQueries> = {
 export function withScope<Queries extends ScopedQueries>(
   queries: Queries,
   read: (work: (scope: Scope) => unknown, input: never) => unknown,
+  wrap: (scope: Scope, value: unknown) => unknown = (_, value) => value,
 ): Unscoped<Queries> {
   const bound = Object.entries(queries).map(([name, query]) => [
     name,
-    (input: never) => read((scope) => query(scope, input), input),
+    (input: never, offer: Offer) =>
+      read((scope) => {
+        const value = query(scope, input, (lesser) => offer(wrap(scope, lesser)));
+        return wrap(scope, value);
+      }, input),
   ]);
   return Object.fromEntries(bound);
 }

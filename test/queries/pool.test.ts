@@ -82,6 +82,19 @@ test("a query runs for 1,999 ms, and at 2,000 ms is killed and answered with adv
   });
 });
 
+test("what a query offered is its answer only when it is stopped", async () => {
+  const pool = await startPool();
+  expect(await pool.run("offerThenAnswer")).toBe("the whole answer");
+
+  const file = join(scratchFolder(), "pid");
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  const answer = pool.run("offerThenSpin", file);
+  const pid = await pidIn(file);
+  await vi.advanceTimersByTimeAsync(600_000);
+  expect(await answer).toBe("a lesser answer");
+  await gone(pid);
+});
+
 test("an answer that came in time is kept when it was the parent that stalled", async () => {
   const pool = await startPool();
   const file = join(scratchFolder(), "answered");

@@ -9,12 +9,20 @@ if (refuseToStartIfPresent && existsSync(refuseToStartIfPresent)) process.exit(3
 
 const database = new Database(":memory:");
 
-answerQueries({
+const queries = {
   echo: (value) => value,
   /** Writes the file just after its answer has been sent. */
   answerThenWrite(file) {
     setImmediate(() => writeFileSync(file, ""));
     return "answered";
+  },
+  offerThenAnswer(_, offer) {
+    offer("a lesser answer");
+    return "the whole answer";
+  },
+  offerThenSpin(pidFile, offer) {
+    offer("a lesser answer");
+    queries.spin(pidFile);
   },
   pid: () => process.pid,
   environment: () => ({ env: { ...process.env }, execArgv: process.execArgv }),
@@ -30,4 +38,6 @@ answerQueries({
       .prepare("WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i FROM n) SELECT max(i) FROM n")
       .get();
   },
-});
+};
+
+answerQueries(queries);

@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { searchPosts } from "../../origin/store/read/search.ts";
 import { conversation, idAt, readerOf, seededStore, tweet } from "../support/store.ts";
 
 const [KILL, SQLITE, EDITED, LINKING] = ["2019", "2020", "2021", "2022"].map((year) =>
@@ -31,6 +32,12 @@ describe("a post's address", () => {
     `https://x.com/i/status/${SQLITE}.`,
   ])("%s finds it, and the posts that link to it", (address) => {
     expect(idsOf(search(address))).toEqual([LINKING, SQLITE]);
+  });
+
+  test("finds it as a description too, if it is selected", () => {
+    const about = `https://x.com/owner_example/status/${SQLITE}?s=20`;
+    expect(search(undefined, { about }).items).toMatchObject([{ id: SQLITE, match: "strong" }]);
+    expect(search("server", { about }).items).toEqual([]);
   });
 
   test("is a term like any other, and follows an edit", () => {
@@ -138,4 +145,18 @@ test("every suggestion finds a post, and advice is that of an archive without th
     }),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test.for([
+  [{ query: "sqlte" }, /no time to find out why/],
+  [{ about: "kingfisher" }, /No post resembles/],
+])("%o offers its empty page before it looks for advice", ([request, note]) => {
+  const offered = [];
+  const page = reader.run((scope) =>
+    searchPosts(scope, { ...request, limit: 10 }, (lesser) => offered.push(lesser)),
+  );
+  expect(offered).toMatchObject([{ items: [], hasMore: false }]);
+  expect(offered[0].notes.join()).toMatch(note);
+  expect(page.suggestions[0].request).toBeDefined();
+  expect(page.notes.join()).not.toMatch(note);
 });

@@ -8,7 +8,7 @@ import { parseDate } from "../../search/dates.ts";
 import { hasWords } from "../../search/parse.ts";
 import { invalidQuery } from "../../search/query.ts";
 import { findAbout } from "./about/about.ts";
-import { advise } from "./advice/advise.ts";
+import { advise, type Found } from "./advice/advise.ts";
 import { createTweetLookup } from "./lookup.ts";
 import { invalidCursor, ORDERS } from "./order.ts";
 import type { Scope } from "./scope.ts";
@@ -17,27 +17,39 @@ import { describeLimits } from "./unknowns.ts";
 
 const RANKING_NOTE = "Relevance order ranks at most the newest 10,000 matches, and has no cursor.";
 const NOTHING_TO_RANK_NOTE = "There are no words to rank by, so these are the newest posts.";
+const NO_TIME_NOTE =
+  "Nothing matches, and there was no time to find out why. Try fewer words, or describe the post in `about`.";
 
-export function searchPosts(scope: Scope, request: RequestWithMeaning): SearchPage {
+/** Advice can take longer than the search. So that it cannot cost the answer, that is offered first. */
+export function searchPosts(
+  scope: Scope,
+  request: RequestWithMeaning,
+  offer: (page: SearchPage) => void = () => {},
+): SearchPage {
   const { about, limit } = request;
   const selection =
     about === undefined ? selectForPage(scope, request) : selectPosts(scope, request);
-  // One more than was asked for tells whether there are more.
-  const found =
-    about === undefined
-      ? findExactly(selection, request, limit + 1)
-      : findAbout(selection, { ...request, about }, limit + 1);
   // The first page said it.
   const unknowns = request.untilId === undefined ? describeLimits(selection, request) : [];
-  const notes = [...unknowns, ...found.notes];
-  return cutPage({ ...found, notes, hasMore: false, nextCursor: null }, request, limit);
+  function pageOf(found: Found): SearchPage {
+    const notes = [...unknowns, ...found.notes];
+    return cutPage({ ...found, notes, hasMore: false, nextCursor: null }, request, limit);
+  }
+  const beforeAdvice = (found: Found): void => offer(pageOf(found));
+  // One more than was asked for tells whether there are more.
+  return pageOf(
+    about === undefined
+      ? findExactly(selection, request, limit + 1, beforeAdvice)
+      : findAbout(selection, { ...request, about }, limit + 1, beforeAdvice),
+  );
 }
 
 function findExactly(
   selection: Selection,
   request: SearchRequest,
   count: number,
-): Pick<SearchPage, "items" | "notes" | "suggestions"> {
+  beforeAdvice: (found: Found) => void,
+): Found {
   const isRanked = request.sort === "relevance";
   if (isRanked && request.untilId !== undefined) {
     throw invalidQuery("Relevance order has no cursor. Drop `untilId`, or sort by recent.");
@@ -47,6 +59,7 @@ function findExactly(
   const lookUp = createTweetLookup(selection.scope);
   const items = order(selection, count, cursorOf(request)).flatMap((id) => lookUp(id) ?? []);
 
+  if (items.length === 0) beforeAdvice({ items, notes: [NO_TIME_NOTE] });
   const advice = advise(selection, request, items.length);
   if (isRanked && items.length > 0) {
     advice.notes.unshift(order === ORDERS.relevance ? RANKING_NOTE : NOTHING_TO_RANK_NOTE);

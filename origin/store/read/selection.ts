@@ -133,6 +133,11 @@ export function above(selection: Selection, id: bigint): Selection {
   return { ...selection, isWholeView: false, parameters: { ...parameters, lowestId } };
 }
 
+export function isSelected({ scope, source, id, parameters }: Selection, postId: bigint): boolean {
+  const post = prepare(scope, `SELECT 1 ${source} AND ${id} = :postId`);
+  return post.get({ ...parameters, postId }) !== undefined;
+}
+
 export function countAll(selection: Selection): number {
   const { scope, parameters } = selection;
   if (selection.isWholeView) return sizeOf(scope, selection.views[0]);

@@ -1,7 +1,8 @@
 /** One page of the posts that are most like a description. */
 
-import type { SearchPage, Tweet } from "../../../../contract/tweets.ts";
+import type { Tweet } from "../../../../contract/tweets.ts";
 import type { RequestWithMeaning } from "../../../search/about/meaning.ts";
+import type { Found } from "../advice/advise.ts";
 import { EVERYWHERE } from "../advice/trial.ts";
 import { createTweetLookup } from "../lookup.ts";
 import { invalidCursor } from "../order.ts";
@@ -20,7 +21,8 @@ export function findAbout(
   selection: Selection,
   request: RequestWithMeaning & { about: string },
   count: number,
-): Pick<SearchPage, "items" | "notes" | "suggestions"> {
+  beforeAdvice: (found: Found) => void,
+): Found {
   const { ranking, notes } = rankAbout(selection, request);
   const ranked = pageOf(ranking, request.untilId, count);
   const lookUp = createTweetLookup(selection.scope);
@@ -32,13 +34,14 @@ export function findAbout(
   if (request.untilId !== undefined || hasStrong(ranked.slice(0, request.limit)))
     return { items, notes };
 
+  const unsure = { items, notes: [ranked.length > 0 ? ONLY_WEAK_NOTE : NOTHING_NOTE, ...notes] };
+  beforeAdvice(unsure);
+  if (!hasStrongElsewhere(selection, request)) return unsure;
+
   const { meaning, ...asked } = request;
-  if (hasStrongElsewhere(selection, request)) {
-    const note = `Nothing in ${selection.views.join(" and ")} is a strong match, but resource "all" has one.`;
-    const suggestion = { label: "Search everything", request: { ...asked, ...EVERYWHERE } };
-    return { items, notes: [note, ...notes], suggestions: [suggestion] };
-  }
-  return { items, notes: [ranked.length > 0 ? ONLY_WEAK_NOTE : NOTHING_NOTE, ...notes] };
+  const note = `Nothing in ${selection.views.join(" and ")} is a strong match, but resource "all" has one.`;
+  const suggestion = { label: "Search everything", request: { ...asked, ...EVERYWHERE } };
+  return { items, notes: [note, ...notes], suggestions: [suggestion] };
 }
 
 function hasStrong(posts: Ranked[]): boolean {

@@ -1,8 +1,9 @@
 /** Ranks a selection by both the words and the meaning of a description. */
 import { errorCode } from "../../../../contract/errors.ts";
+import { idInStatusUrl, parseId } from "../../../records/ids.ts";
 import { fuse, type Meaning, type RequestWithMeaning } from "../../../search/about/meaning.ts";
 import { findNeighbours, type Neighbours } from "../../vectors/nearest.ts";
-import type { Selection } from "../selection.ts";
+import { isSelected, type Selection } from "../selection.ts";
 import { BATCH_POSTS, matchWords, type Ranked, rankByWords } from "./words.ts";
 
 const WORDS_ALONE = {
@@ -21,6 +22,14 @@ export function rankAbout(
   selection: Selection,
   { about, meaning }: RequestWithMeaning & { about: string },
 ): { ranking: Iterable<Ranked>; notes: string[] } {
+  // People paste a post's address wherever they can type, and its words describe nothing.
+  const id = parseId(idInStatusUrl(about.trim()));
+  if (id !== undefined) {
+    return {
+      ranking: isSelected(selection, id) ? [{ id, score: 1, isWeak: false }] : [],
+      notes: [],
+    };
+  }
   const byWordsAlone = (note: string) => ({
     ranking: rankByWords(selection, about),
     notes: [note],
