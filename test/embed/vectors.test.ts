@@ -9,7 +9,12 @@ import { isOwnerWaiting, waitForTurn } from "../../origin/embed/turns.ts";
 import { homeAt } from "../../origin/home.ts";
 import { selectPosts } from "../../origin/store/read/selection.ts";
 import { findNeighbours } from "../../origin/store/vectors/nearest.ts";
-import { fewestDifferences, locate, signEntry } from "../../origin/store/vectors/signs.ts";
+import {
+  entryWidth,
+  fewestDifferences,
+  locate,
+  signEntry,
+} from "../../origin/store/vectors/signs.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import {
   conversation,
@@ -158,8 +163,8 @@ test.each([
   },
 );
 
-test("the first pass gives the posts with the fewest differing signs", () => {
-  const vector = fc.array(fc.constantFrom(-1, 1), { minLength: 70, maxLength: 70 });
+test("the first pass gives the posts whose signs differ least, by the weight of each", () => {
+  const vector = fc.array(fc.constantFrom(-127, -1, 0, 1, 5), { minLength: 70, maxLength: 70 });
   const posts = fc.array(fc.record({ vector, isSelected: fc.boolean() }), { maxLength: 30 });
   const property = fc.property(
     posts,
@@ -168,20 +173,23 @@ test("the first pass gives the posts with the fewest differing signs", () => {
     (generated, wanted, count) => {
       const all = generated.map((post, at) => ({ ...post, id: (1n << 60n) + BigInt(at) }));
       const selected = all.filter(({ isSelected }) => isSelected);
-      const distance = (post) => post.vector.filter((value, at) => value !== wanted[at]).length;
+      const distance = (post) =>
+        wanted.reduce(
+          (sum, value, at) => sum + (value > 0 === post.vector[at] > 0 ? 0 : Math.abs(value)),
+          0,
+        );
       const expected = selected
         .toReversed()
         .sort((a, b) => distance(a) - distance(b))
         .slice(0, count);
 
       const entries = Int32Array.from(all.flatMap(({ id, vector }) => [...signEntry(id, vector)]));
-      const target = signEntry(0n, wanted);
       const places = locate(
         entries,
-        target.length,
+        entryWidth(wanted),
         BigInt64Array.from([1n, ...selected.map(({ id }) => id)]),
       );
-      expect(new Set(fewestDifferences(entries, places, target, count))).toEqual(
+      expect(new Set(fewestDifferences(entries, places, wanted, count))).toEqual(
         new Set(expected.map(({ id }) => id)),
       );
     },

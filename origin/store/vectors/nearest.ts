@@ -5,7 +5,7 @@ import { connect, connectionOf, prepare, prepareShared, type Store } from "../db
 import type { Selection } from "../read/selection.ts";
 import { vectorPath } from "./file.ts";
 import { readPassages } from "./passages.ts";
-import { fewestDifferences, locate, signEntry } from "./signs.ts";
+import { entryWidth, fewestDifferences, locate } from "./signs.ts";
 
 /** How many selections' places are remembered. Paging, and most agents, repeat one. */
 const REMEMBERED_SELECTIONS = 4;
@@ -47,13 +47,12 @@ export function findNeighbours(
   const { scope } = selection;
   const opened = follow(scope.store, vectorPath(scope.store, scope.account.id, modelId));
   if (!opened) return undefined;
-  const wanted = signEntry(0n, vector);
   const entries = readSigns(opened);
   const { listed, isWhole, places } = placesOf(
     selection,
     opened,
     entries,
-    wanted.length,
+    entryWidth(vector),
     postsAtEachEnd,
   );
   const byId = prepareShared<{ fingerprint: bigint; vector: Buffer }>(
@@ -72,8 +71,8 @@ export function findNeighbours(
 
   let missing = listed - places.length;
   const ids = isWhole
-    ? fewestDifferences(entries, places, wanted, NEAREST_POSTS)
-    : nearestOfMany(selection, entries, wanted);
+    ? fewestDifferences(entries, places, vector, NEAREST_POSTS)
+    : nearestOfMany(selection, entries, vector);
   for (const id of ids) {
     const found = similarity(id);
     if (found === undefined) missing++;
@@ -86,18 +85,19 @@ export function findNeighbours(
 function nearestOfMany(
   { scope, id, source, parameters }: Selection,
   entries: Int32Array,
-  wanted: Int32Array,
+  vector: number[],
 ): bigint[] {
   const selected = prepare(scope, `SELECT 1 ${source} AND ${id} = :id`);
-  const places = new Uint32Array(entries.length / wanted.length);
-  for (let at = 0; at < places.length; at++) places[at] = at * wanted.length;
+  const width = entryWidth(vector);
+  const places = new Uint32Array(entries.length / width);
+  for (let at = 0; at < places.length; at++) places[at] = at * width;
   const found: bigint[] = [];
   for (
     let tried = 0, count = 16 * NEAREST_POSTS;
     tried < places.length;
     tried = count, count *= 8
   ) {
-    for (const id of fewestDifferences(entries, places, wanted, count).slice(tried)) {
+    for (const id of fewestDifferences(entries, places, vector, count).slice(tried)) {
       if (selected.get({ ...parameters, id }) && found.push(id) === NEAREST_POSTS) return found;
     }
   }

@@ -4,9 +4,15 @@
  */
 
 const ID_WORDS = 2;
+const BYTE_VALUES = 256;
+
+/** In 32-bit words. It is even, so that every id is aligned. */
+export function entryWidth(vector: readonly number[]): number {
+  return ID_WORDS + 2 * Math.ceil(vector.length / 64);
+}
 
 export function signEntry(id: bigint, vector: readonly number[]): Int32Array {
-  const entry = new Int32Array(ID_WORDS + 2 * Math.ceil(vector.length / 64));
+  const entry = new Int32Array(entryWidth(vector));
   new BigInt64Array(entry.buffer)[0] = id;
   vector.forEach((value, at) => {
     const word = ID_WORDS + (at >> 5);
@@ -27,20 +33,27 @@ export function locate(entries: Int32Array, width: number, ids: BigInt64Array): 
   return places.subarray(0, found);
 }
 
-/** The ids at the `count` places whose bits differ least from those wanted: nearest, then newest, first. */
+/**
+ * The ids at the `count` places whose signs differ least from the vector's: nearest, then newest,
+ * first. A sign counts for as much as the vector has in its dimension, which loses a quarter as many
+ * of the truly nearest posts as counting all alike.
+ */
 export function fewestDifferences(
   entries: Int32Array,
   places: Uint32Array,
-  wanted: Int32Array,
+  vector: readonly number[],
   count: number,
 ): bigint[] {
-  const distances = new Uint16Array(places.length);
-  const tally = new Uint32Array(32 * wanted.length);
+  const costs = costsOfBytes(vector);
+  const signBytes = costs.length / BYTE_VALUES;
+  const bytes = new Uint8Array(entries.buffer);
+  const distances = new Uint32Array(places.length);
+  const tally = new Uint32Array(vector.reduce((sum, value) => sum + Math.abs(value), 1));
   for (let at = 0; at < places.length; at++) {
-    const place = places[at] ?? 0;
+    const start = ((places[at] ?? 0) + ID_WORDS) * Int32Array.BYTES_PER_ELEMENT;
     let distance = 0;
-    for (let word = ID_WORDS; word < wanted.length; word++) {
-      distance += countBits((entries[place + word] ?? 0) ^ (wanted[word] ?? 0));
+    for (let byte = 0; byte < signBytes; byte++) {
+      distance += costs[byte * BYTE_VALUES + (bytes[start + byte] ?? 0)] ?? 0;
     }
     distances[at] = distance;
     tally[distance] = (tally[distance] ?? 0) + 1;
@@ -60,8 +73,16 @@ export function fewestDifferences(
   return found.sort((a, b) => a.distance - b.distance).map(({ id }) => id);
 }
 
-function countBits(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+/** For each byte of an entry's signs, and each value that it can have, what it adds to the distance. */
+function costsOfBytes(vector: readonly number[]): Uint16Array {
+  const costs = new Uint16Array(Math.ceil(vector.length / 8) * BYTE_VALUES);
+  vector.forEach((value, at) => {
+    const first = (at >> 3) * BYTE_VALUES;
+    for (let byte = 0; byte < BYTE_VALUES; byte++) {
+      const isPositive = (byte & (1 << (at & 7))) !== 0;
+      if (isPositive !== value > 0)
+        costs[first + byte] = (costs[first + byte] ?? 0) + Math.abs(value);
+    }
+  });
+  return costs;
 }
