@@ -20,23 +20,28 @@ export interface HubModel {
 }
 
 export const DEFAULT_MODEL: HubModel = {
-  name: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-  revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+  name: "ibm-granite/granite-embedding-107m-multilingual",
+  revision: "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
   files: [
     {
       path: "config.json",
-      size: 645,
-      hash: "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+      size: 697,
+      hash: "aa3b6a5d1d6efeacdb844fb8ba773556463af2195003ad5e70a6f014d11be9cf",
+    },
+    {
+      path: "1_Pooling/config.json",
+      size: 191,
+      hash: "7fae3727656cff4a760964a58f1e4b31695c97c75d2e26346df32a87d494bbca",
     },
     {
       path: "tokenizer.json",
-      size: 9_081_518,
-      hash: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+      size: 9_081_382,
+      hash: "7fc9e475f2ac473f070052d92b0c46ec2b91d9cd672935feb6fd837a65d33f78",
     },
     {
       path: "model.safetensors",
-      size: 470_641_600,
-      hash: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+      size: 214_000_232,
+      hash: "ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283",
     },
   ],
 };

@@ -52,7 +52,7 @@ test("a file with another checksum is refused and deleted", async () => {
 });
 
 test.each([
-  [[], /Downloading .*480 MB.* from http:\/\/127\.0\.0\.1.*answered 404/s],
+  [[], /Downloading .*224 MB.* from http:\/\/127\.0\.0\.1.*answered 404/s],
   [["--model", "no such thing"], /neither a folder nor a model's name/],
   [["--model", scratchFolder()], /it has no tokenizer\.json/],
   [["--account", "nobody"], /^birdgate: No account matches/],

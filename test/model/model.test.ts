@@ -11,6 +11,7 @@ import { cliJson, runCli, spawnCli } from "../support/cli.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { connectTo, SERVE_ARGS, SERVE_ENV } from "../support/serve.ts";
 import { seedHome, tweet } from "../support/store.ts";
+import { createX } from "../support/x/stand-in.ts";
 
 // Invented posts.
 const POSTS = [
@@ -78,6 +79,23 @@ test("an import is embedded without being asked, and a second run has nothing to
     })
     .toBe("99");
   expect((await cliJson(folder, ["embed"])).accounts).toMatchObject([{ embedded: 0 }]);
+});
+
+test("a sync is embedded without being asked, and the API finds it by meaning", async () => {
+  const [x, folder] = [await createX(), scratchFolder()];
+  await lendModel(folder);
+  x.add("likes", 1, { text: "Baked my first sourdough loaf" });
+  await cliJson(folder, ["sync", "likes"], x.env);
+
+  const webToken = "an-invented-web-token-of-enough-length";
+  const env = { ...SERVE_ENV, BIRDCLAW_WEB_TOKEN: webToken };
+  const { url } = await connectTo(spawnCli(folder, SERVE_ARGS, env));
+  const address = new URL("/api/birdclaw/posts?resource=all&about=selbstgemachtes+Brot", url);
+  const search = async () =>
+    (await fetch(address, { headers: { "x-birdclaw-token": webToken } })).json();
+  await expect
+    .poll(search, { timeout: 120_000, interval: 1000 })
+    .toMatchObject({ items: [{ text: "Baked my first sourdough loaf" }] });
 });
 
 test("--model takes a name, and weights that we convert agree with their published ONNX", async () => {

@@ -23,7 +23,10 @@ const MAX_BYTE = 127;
 export function bertToOnnx(config: BertConfig, tensor: (name: string) => Tensor): Uint8Array[] {
   const firstPosition = FIRST_POSITIONS[config.model_type];
   if (firstPosition === undefined || config.hidden_act !== "gelu") {
-    throw new BirdgateError("unsupported_model", "It has no ONNX file, and is neither a BERT nor an XLM-RoBERTa.");
+    throw new BirdgateError(
+      "unsupported_model",
+      "It has no ONNX file, and is neither a BERT nor an XLM-RoBERTa.",
+    );
   }
   const graph = new Graph();
 

@@ -25,7 +25,8 @@ export function tensorsIn(file: number): (name: string) => Tensor {
     }
     const [start, end] = entry.data_offsets;
     const { buffer } = bytesAt(8 + headerLength + start, end - start);
-    const values = entry.dtype === "F32" ? new Float32Array(buffer) : widen(new Uint16Array(buffer));
+    const values =
+      entry.dtype === "F32" ? new Float32Array(buffer) : widen(new Uint16Array(buffer));
     return { values, shape: entry.shape };
   };
 }

@@ -13,12 +13,12 @@ export interface Meaning {
 export type RequestWithMeaning = SearchRequest & { meaning?: Meaning | "failed" };
 
 /** From this likeness a post is returned though it has none of the words, and from that it is strong. */
-const WEAK_LIKENESS = 0.15;
+const WEAK_LIKENESS = 0.1;
 const STRONG_LIKENESS = 0.55;
 /** The words' share of the score. Theirs is counted in parts of the best match by words. */
-const WORD_SHARE = 0.4;
-/** When even the best match by words is weak, meaning should decide. */
-const WEAK_WORDS = 0.5;
+const WORD_SHARE = 0.3;
+/** What four or five rare words score. A weak match with less must not crowd out a paraphrase. */
+const CONVINCING_WORDS = 30;
 
 /** `similarity` is the post's cosine with the description. Undefined when it is no match at all. */
 export function fuse(
@@ -27,11 +27,16 @@ export function fuse(
   similarity: number | undefined,
   { chance }: Meaning,
 ): Score | undefined {
-  const likeness = ((similarity ?? chance) - chance) / (1 - chance);
-  if (!byWords && !(likeness >= WEAK_LIKENESS)) return undefined;
-  const words = byWords ? (byWords.score / bestByWords) * (byWords.isWeak ? WEAK_WORDS : 1) : 0;
+  // From 0 to 1 for any model, where cosines are not: some put even unrelated texts at 0.7.
+  const likeness =
+    similarity !== undefined && similarity > chance ? (similarity - chance) / (1 - chance) : 0;
+  if (!byWords && likeness < WEAK_LIKENESS) return undefined;
+  const trust = byWords?.isWeak ? Math.min(byWords.score / CONVINCING_WORDS, 1) : 1;
+  const words = byWords ? (trust * byWords.score) / bestByWords : 0;
+  // A post that is not embedded yet is taken to be as alike as its words suggest.
+  const meaning = similarity === undefined ? words * STRONG_LIKENESS : likeness;
   return {
-    score: WORD_SHARE * words + (1 - WORD_SHARE) * (similarity ?? words),
-    isWeak: (byWords?.isWeak ?? true) && !(likeness >= STRONG_LIKENESS),
+    score: WORD_SHARE * words + (1 - WORD_SHARE) * meaning,
+    isWeak: (byWords?.isWeak ?? true) && likeness < STRONG_LIKENESS,
   };
 }
