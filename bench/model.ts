@@ -1,6 +1,7 @@
 /** One copy of the default model, for the benchmarks and for `npm run test:model`. */
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { DEFAULT_MODEL } from "../origin/embed/hub.ts";
 import { ensureInstalled } from "../origin/embed/install.ts";
 import { modelFolder, runtimeFolder } from "../origin/embed/installed.ts";
 import { root } from "../scripts/bundle.js";
@@ -10,7 +11,12 @@ export async function cachedModel(): Promise<string> {
   const folder = join(root, ".cache", "model");
   mkdirSync(folder, { recursive: true });
   const { signal } = new AbortController();
-  await ensureInstalled(folder, { signal, onStep: console.error, onDownload() {} });
+  await ensureInstalled(folder, {
+    model: DEFAULT_MODEL.name,
+    signal,
+    onStep: console.error,
+    onDownload() {},
+  });
   return folder;
 }
 
