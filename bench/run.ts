@@ -1,4 +1,4 @@
-// npm run bench -- [--sizes 10000,100000] [--earlier PATH/dist/birdgate.js] [SUITE...]
+// npm run bench -- [--sizes 10000,100000] [--rounds 3] [--earlier PATH/dist/birdgate.js] [SUITE...]
 // npm run bench -- quality --sets FOLDER
 
 import { cpus } from "node:os";
@@ -38,6 +38,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     earlier: { type: "string" },
+    rounds: { type: "string", default: "3" },
     sets: { type: "string" },
     sizes: { type: "string", default: "10000,100000,1000000" },
   },
@@ -53,6 +54,8 @@ const sizes = values.sizes.split(",").map(Number);
 if (sizes.some((size) => !(size > 0 && size % 1000 === 0))) {
   throw new Error("--sizes takes numbers of posts, in whole thousands, with commas between.");
 }
+const rounds = Number(values.rounds);
+if (!Number.isInteger(rounds) || rounds < 1) throw new Error("--rounds takes a whole number.");
 const suites = (positionals.length > 0 ? positionals : Object.keys(SUITES)).map((name) => {
   const suite = SUITES[name];
   if (suite) return suite;
@@ -71,6 +74,7 @@ const setting: Setting = {
     .map((size) => generateExport(join(root, ".cache", "bench"), size)),
   peer: process.env.BENCH_PEER_BIN || undefined,
   earlier: values.earlier,
+  rounds,
 };
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}`);

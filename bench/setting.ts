@@ -8,6 +8,8 @@ import { BIN, run } from "./measure.ts";
 export interface Setting {
   /** Smallest first. */
   datasets: Dataset[];
+  /** How often each import and export is timed. At a million posts a round takes minutes. */
+  rounds: number;
   /** birdclaw's executable, to measure beside ours. */
   peer: string | undefined;
   /** The dist/birdgate.js of an earlier build, to race against. */

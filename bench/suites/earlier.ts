@@ -11,6 +11,8 @@ import { BROAD, NARROW } from "./search.ts";
 const PRINT_CPU_MS =
   "--import=data:text/javascript,process.on('exit',()=>{const{user,system}=process.cpuUsage();console.error((user+system)/1000)})";
 
+const COMPARED_SIZE = 100_000;
+
 interface Build {
   bin: string;
   home: string;
@@ -18,8 +20,8 @@ interface Build {
 
 export async function benchEarlier({ datasets, earlier }: Setting): Promise<void> {
   if (!earlier) return;
-  heading("Against the earlier build");
-  for (const dataset of datasets) {
+  heading("Against the earlier build, at 100k");
+  for (const dataset of datasets.filter(({ tweets }) => tweets === COMPARED_SIZE)) {
     const ours = { bin: BIN, home: homeOf(dataset, "this-build") };
     const theirs = { bin: earlier, home: homeOf(dataset, "earlier-build") };
     const empty = (): void => {

@@ -6,7 +6,7 @@ import { compare, duration, heading, row, sizeName } from "../report.ts";
 import { homeOf, importedHome, type Setting } from "../setting.ts";
 import { MAX_PEAK_MB, PRINT_PEAK_KIB, peakMbIn } from "./import.ts";
 
-export async function benchExport({ datasets }: Setting): Promise<void> {
+export async function benchExport({ datasets, rounds }: Setting): Promise<void> {
   heading("Export");
   for (const dataset of datasets) await importedHome(dataset);
   const removeFolders = (): void => {
@@ -24,7 +24,7 @@ export async function benchExport({ datasets }: Setting): Promise<void> {
         ),
     ]);
     const medianOf = await race(Object.fromEntries(contenders), {
-      rounds: 3,
+      rounds,
       before: removeFolders,
     });
 

@@ -11,14 +11,13 @@ import { homeOf, importCommand, type Setting } from "../setting.ts";
 const BARE_IMPORT = fileURLToPath(new URL("../bare-import.ts", import.meta.url));
 export const PRINT_PEAK_KIB =
   "--import=data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
-const ROUNDS = 3;
 export const MAX_PEAK_MB = 300;
 const LARGEST_FOR_PEER = 10_000;
 
-export async function benchImport({ datasets, peer }: Setting): Promise<void> {
+export async function benchImport({ datasets, peer, rounds }: Setting): Promise<void> {
   heading("Import");
   for (const dataset of datasets) {
-    if (peer && dataset.tweets <= LARGEST_FOR_PEER) await againstPeer(peer, dataset);
+    if (peer && dataset.tweets <= LARGEST_FOR_PEER) await againstPeer(peer, dataset, rounds);
   }
 
   // All sizes share one race, since each is also the baseline of the next.
@@ -33,7 +32,7 @@ export async function benchImport({ datasets, peer }: Setting): Promise<void> {
   ]);
   const bareHomes = datasets.map((dataset) => homeOf(dataset, "bare"));
   const medianOf = await race(Object.fromEntries(contenders), {
-    rounds: ROUNDS,
+    rounds,
     before: () => empty(...bareHomes, ...datasets.map((dataset) => homeOf(dataset))),
   });
   for (const home of bareHomes) rmSync(home, { recursive: true });
@@ -84,7 +83,7 @@ export function peakMbIn(stderr: string): number {
 }
 
 /** From a zip, since birdclaw reads nothing else. */
-async function againstPeer(peer: string, dataset: Dataset): Promise<void> {
+async function againstPeer(peer: string, dataset: Dataset, rounds: number): Promise<void> {
   const scratch = homeOf(dataset, "from-zip");
   const zipPath = homeOf(dataset, "export.zip");
   const zip = new ZipFile();
@@ -101,7 +100,7 @@ async function againstPeer(peer: string, dataset: Dataset): Promise<void> {
       peer: importWith([peer, "--json", "import", "archive", zipPath]),
       ours: importWith([process.execPath, ...importCommand(zipPath)]),
     },
-    { rounds: ROUNDS, before: () => empty(scratch) },
+    { rounds, before: () => empty(scratch) },
   );
   compare({
     work: `Import ${sizeName(dataset.tweets)} from a zip`,
