@@ -10,6 +10,7 @@ import { invalidQuery } from "../../search/query.ts";
 import { findTimeZone } from "../../search/time-zones.ts";
 import { prepare } from "../db/connection.ts";
 import { heldIn, tweetsOf, VIEWS, type View } from "../db/views.ts";
+import { dayOnly, onWallClock, widenedByADay } from "./day-only.ts";
 import { type Interval, narrowed, planFilters, within } from "./filters.ts";
 import { isLimited, type Scope, visible } from "./scope.ts";
 
@@ -65,7 +66,8 @@ export function selectPosts(scope: Scope, filters: PostFilters): Selection {
           `own_tweet_index CROSS JOIN own_tweets t ON t.id = own_tweet_index.rowid
            WHERE own_tweet_index MATCH :match`,
         ];
-  const [lowestId, highestId] = idsDuring(scope, time);
+  const wallClock = onWallClock(time, zone);
+  const [lowestId, highestId] = idsDuring(scope, wallClock ? widenedByADay(time) : time);
   const unindexed = (tweet: string): string[] => [
     ...within(`${tweet}.like_count`, "likes", likes),
     ...days(`${tweet}.created_at`),
@@ -73,9 +75,15 @@ export function selectPosts(scope: Scope, filters: PostFilters): Selection {
   ];
   // All that is known of an undated post is that it is older than the first id with a time.
   const undated = time.min === null ? SNOWFLAKE_EPOCH_MS : "NULL";
+  const inTime = (column: string): string[] => {
+    const timed = within(`coalesce(${column}, ${undated})`, "time", time);
+    if (!wallClock) return timed;
+    const dated = within(column, "wallClock", wallClock);
+    return [`iif(${dayOnly(column)}, ${dated.join(" AND ")}, ${timed.join(" AND ")})`];
+  };
   const inPeriod = (tweet: string): string[] => [
     ...views.map((view) => visible(scope, tweet, VIEWS[view])),
-    ...within(`coalesce(${tweet}.created_at, ${undated})`, "time", time),
+    ...inTime(`${tweet}.created_at`),
   ];
   const conditionsOn = (tweet: string): string =>
     [...inPeriod(tweet), ...unindexed(tweet)].join(" AND ");
@@ -111,6 +119,8 @@ export function selectPosts(scope: Scope, filters: PostFilters): Selection {
       highestId,
       timeMin: time.min,
       timeMax: time.max,
+      wallClockMin: wallClock?.min ?? null,
+      wallClockMax: wallClock?.max ?? null,
       likesMin: likes.min,
       likesMax: likes.max,
     },

@@ -1,5 +1,6 @@
 import type { TimeGrouping } from "../../../../contract/count.ts";
 import type { TimeZone } from "../../../search/time-zones.ts";
+import { dayOnly } from "../day-only.ts";
 import type { Selection } from "../selection.ts";
 import { add, joinValues, type Tally } from "./tally.ts";
 
@@ -38,12 +39,15 @@ export function tallyByTime(selection: Selection, grouping: TimeGrouping, zone: 
   const { slot, key } = CALENDARS[grouping];
   const { joined, total } = joinValues(
     selection,
-    `t.created_at / ${STEP_MS}`,
+    // The sign marks a date without a time, which no zone shifts.
+    `t.created_at / iif(${dayOnly("t.created_at")}, -${STEP_MS}, ${STEP_MS})`,
     selection.wholeSource(),
   );
   const steps: number[] = JSON.parse(`[${joined ?? ""}]`);
   const bySlot = new Map<number, number>();
-  for (const step of steps) add(bySlot, slot(zone.toWallClock(step * STEP_MS)), 1);
+  for (const step of steps) {
+    add(bySlot, slot(step < 0 ? -step * STEP_MS : zone.toWallClock(step * STEP_MS)), 1);
+  }
 
   const counts = new Map<string, number>();
   for (const [at, count] of [...bySlot].sort(([a], [b]) => a - b)) add(counts, key(at), count);
