@@ -45,3 +45,8 @@ export interface Overview {
   /** Whether a model can write the digest. */
   hasModel: boolean;
 }
+
+/** `POST hide-post`. After an unhide it is still true if another rule covers the post. */
+export interface HideOutcome {
+  hiddenFromAgents: boolean;
+}

@@ -14,8 +14,10 @@ import { BirdgateError } from "../../contract/errors.ts";
 import { fieldsOf } from "../../contract/json.ts";
 import { DIGEST_PERIODS, INBOX_KINDS } from "../../contract/triage.ts";
 import { type PostFilters, RESOURCES, SORTS } from "../../contract/tweets.ts";
+import { asDescription } from "../search/about/from-query.ts";
 import type { View } from "../store/db/views.ts";
 import type { OriginBackend } from "./backend.ts";
+import { HIDE_ROUTE } from "./hide-route.ts";
 import { localAvatar, withLocalMedia } from "./media.ts";
 import { NO_ACCOUNTS, NO_COUNT, NO_ITEMS, NO_POSTS, orWithoutAccount } from "./no-account.ts";
 
@@ -33,14 +35,16 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
   }),
 
   dataRoute("GET", "posts", async (backend, { query }) => {
-    const page = backend.query("posts", {
-      hiding: await backend.hiding(),
+    const asked = {
       ...filtersIn(query),
       about: optionalText(query, "about"),
       untilId: optionalText(query, "untilId"),
       sort: choose("sort", SORTS, query.get("sort"), "recent"),
       limit: clampLimit(query.get("limit")),
-    });
+    };
+    const request = flag(query, "close") ? asDescription(asked) : asked;
+    if (!request) return NO_POSTS;
+    const page = backend.query("posts", { ...request, hiding: await backend.hiding() });
     return withLocalMedia(backend.home, await orWithoutAccount(page, NO_POSTS));
   }),
 
@@ -58,7 +62,7 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
     const id = optionalText(query, "id");
     if (!id) throw new BirdgateError(INVALID_PARAMETER, "id must be a post's id or address.");
     const thread = await orWithoutAccount(
-      backend.query("thread", {
+      backend.query(flag(query, "whole") ? "wholeThread" : "thread", {
         idOrUrl: id,
         limit: MAX_THREAD_POSTS,
         hiding: await backend.hiding(),
@@ -68,6 +72,8 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
     if (!thread) throw new BirdgateError("tweet_not_found", "The archive holds no posts yet.");
     return withLocalMedia(backend.home, thread);
   }),
+
+  HIDE_ROUTE,
 
   dataRoute("GET", "activity", async (backend, { query }) => ({
     months: await orWithoutAccount(backend.query("activity", { view: viewIn(query) }), []),

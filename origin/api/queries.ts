@@ -10,7 +10,7 @@ import type { View } from "../store/db/views.ts";
 import { readActivity, readStats } from "../store/read/owner/stats.ts";
 import type { Hiding, Scope } from "../store/read/scope.ts";
 import { searchPosts } from "../store/read/search.ts";
-import { readThread } from "../store/read/thread.ts";
+import { readThread, readWholeThread } from "../store/read/thread.ts";
 import { readInbox } from "../triage/inbox.ts";
 
 /** An input is an object or nothing, since the account to read is added to it on its way. */
@@ -19,6 +19,8 @@ export const API_QUERIES = {
   posts: searchWithMatches,
   thread: (scope: Scope, request: ThreadRequest & { hiding: Hiding }) =>
     markHidden(scope, request.hiding, readThread(scope, request)),
+  wholeThread: (scope: Scope, request: ThreadRequest & { hiding: Hiding }) =>
+    markHidden(scope, request.hiding, readWholeThread(scope, request)),
   stats: readStats,
   activity: (scope: Scope, { view }: { view: View }) => readActivity(scope, view),
   inbox: readInbox,

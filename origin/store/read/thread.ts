@@ -15,7 +15,32 @@ interface Link {
  * Reads a post with its ancestors and descendants. The walk passes through the account's own
  * deleted posts without showing them, and never through a post that is out of scope.
  */
-export function readThread(scope: Scope, { idOrUrl, fromId, limit }: ThreadRequest): Thread {
+export function readThread(scope: Scope, request: ThreadRequest): Thread {
+  return readPage(scope, request, (anchorId) => {
+    const above = ancestorsOf(scope, anchorId).reverse();
+    // In a cycle, which only damaged data has, a post is both above and below.
+    const seen = new Set(above);
+    return { above, below: descendantsOf(scope, anchorId).filter((id) => !seen.has(id)) };
+  });
+}
+
+/** Also reads the other branches, and other replies to a first post that is not held. */
+export function readWholeThread(scope: Scope, request: ThreadRequest): Thread {
+  return readPage(scope, request, (anchorId) => {
+    const replies = new Set(descendantsOf(scope, topOf(scope, anchorId)));
+    const root = [anchorId, ...ancestorsOf(scope, anchorId)].filter((id) => !replies.has(id));
+    const ids = [...root, ...oldestFirst([...replies])];
+    const at = ids.indexOf(anchorId);
+    return { above: ids.slice(0, at), below: ids.slice(at + 1) };
+  });
+}
+
+/** `around` gives the posts above the anchor in their order, and those below it nearest first. */
+function readPage(
+  scope: Scope,
+  { idOrUrl, fromId, limit }: ThreadRequest,
+  around: (anchorId: bigint) => { above: bigint[]; below: bigint[] },
+): Thread {
   const findLink = prepare<Link>(
     scope,
     `SELECT t.id, ${isCurrent("t")} AS is_visible FROM own_tweets t
@@ -32,10 +57,7 @@ export function readThread(scope: Scope, { idOrUrl, fromId, limit }: ThreadReque
     );
   }
 
-  const above = ancestorsOf(scope, anchor.id).reverse();
-  // In a cycle, which only damaged data has, a post is both above and below.
-  const seen = new Set(above);
-  const below = descendantsOf(scope, anchor.id).filter((id) => !seen.has(id));
+  const { above, below } = around(anchor.id);
   const ids = [...above, anchor.id, ...oldestFirst(below)];
   const start =
     fromId === undefined
@@ -84,16 +106,25 @@ function lastVersionOf(id: string): string {
   return `coalesce((SELECT superseded_by FROM own_tweets WHERE id = ${id}), ${id})`;
 }
 
-/** Nearest first, which is the order in which SQLite finds them. UNION ends any cycle. */
-function ancestorsOf(scope: Scope, id: bigint): bigint[] {
-  const sql = `WITH RECURSIVE up (id, parent, is_visible) AS (
+/** SQL: `up` is the post `:id` and its ancestors, nearest first. UNION ends any cycle. */
+function walkUp(scope: Scope): string {
+  return `WITH RECURSIVE up (id, parent, is_visible) AS (
       SELECT id, reply_to_id, true FROM own_tweets WHERE id = :id
       UNION
       SELECT t.id, t.reply_to_id, ${isCurrent("t")}
       FROM up CROSS JOIN own_tweets t ON t.id = ${lastVersionOf("up.parent")}
-      WHERE ${inScope(scope, "t")})
-    SELECT id FROM up WHERE is_visible AND id <> :id`;
+      WHERE ${inScope(scope, "t")})`;
+}
+
+function ancestorsOf(scope: Scope, id: bigint): bigint[] {
+  const sql = `${walkUp(scope)} SELECT id FROM up WHERE is_visible AND id <> :id`;
   return prepare<bigint>(scope, sql).pluck().all({ id });
+}
+
+/** The earliest post that is known to lie above this one. It may be deleted, or not held. */
+function topOf(scope: Scope, id: bigint): bigint {
+  const sql = `${walkUp(scope)} SELECT coalesce(parent, id) FROM up`;
+  return prepare<bigint>(scope, sql).pluck().all({ id }).at(-1) ?? id;
 }
 
 /** Nearest first. A reply may answer any version of an edited post, so the walk takes those in too. */

@@ -1,0 +1,36 @@
+/** Hides one post from every agent, or lifts that rule. */
+import type { HideOutcome } from "../../contract/api/browse.ts";
+import { INVALID_PARAMETER } from "../../contract/api/params.ts";
+import { dataRoute } from "../../contract/api/routes.ts";
+import { BirdgateError, errorCode } from "../../contract/errors.ts";
+import { fieldsOf } from "../../contract/json.ts";
+import type { Home } from "../home.ts";
+import { addHideRule, removeHideRule } from "../rules/hide.ts";
+import type { OriginBackend } from "./backend.ts";
+
+export const HIDE_ROUTE = dataRoute<OriginBackend>(
+  "POST",
+  "hide-post",
+  async (backend, { body }): Promise<HideOutcome> => {
+    const { id, hidden } = fieldsOf(body);
+    if (typeof id !== "string" || typeof hidden !== "boolean") {
+      throw new BirdgateError(INVALID_PARAMETER, "Give id as a string, and hidden as a boolean.");
+    }
+    const lookUp = async () =>
+      backend.query("thread", { idOrUrl: id, limit: 1, hiding: await backend.hiding() });
+
+    const { anchorId: postId } = await lookUp();
+    await (hidden ? addHideRule(backend.home, { postId }) : removeOwnRule(backend.home, postId));
+    // A query or a Circle may hide it still.
+    const { items } = await lookUp();
+    return { hiddenFromAgents: items.some((post) => post.hiddenFromAgents) };
+  },
+);
+
+async function removeOwnRule(home: Home, postId: string): Promise<void> {
+  try {
+    await removeHideRule(home, postId);
+  } catch (error) {
+    if (errorCode(error) !== "unknown_rule") throw error;
+  }
+}
