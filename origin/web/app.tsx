@@ -3,9 +3,10 @@ import { Shell } from "./components/shell.tsx";
 import { Toast } from "./components/toast.tsx";
 import { type Notice, PageContext } from "./context.ts";
 import type { Host } from "./data/host.ts";
+import { navigate } from "./history.ts";
 import { onShortcut } from "./shortcuts.ts";
 import { TABS } from "./tabs.ts";
-import { readView, START, type View, viewHref } from "./view.ts";
+import { readView, START, type View } from "./view.ts";
 
 /** Holds what every part of the page shares. */
 export function App({ host }: { host: Host }) {
@@ -27,13 +28,8 @@ export function App({ host }: { host: Host }) {
   }, [view.tab]);
 
   function go(change: Partial<View>) {
-    const href = viewHref({ ...view, ...change }, location.href);
-    // A frame shares its host's Back button, and must not take it over.
-    const isStep = self === top && href !== location.pathname + location.search;
-    history[isStep ? "pushState" : "replaceState"](null, "", href);
+    navigate(view, { ...view, ...change });
     setSearch(location.search);
-    // A thread opens over the list, which keeps its place.
-    if ((change.thread ?? view.thread) === view.thread || "tab" in change) scrollTo(0, 0);
   }
 
   const reload = () => setRevision((current) => current + 1);

@@ -1,24 +1,36 @@
-/** `/` goes to the search box, `j` and `k` to the next and previous row, and Enter opens it. */
+const STEPS: Record<string, number | undefined> = { j: 1, k: -1 };
+
+/**
+ * `/` goes to the search box, and the down arrow from there to the results. `j` and `k` go to the
+ * next and previous row, Enter opens it, and `?` shows the help.
+ */
 export function onShortcut(event: KeyboardEvent): void {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (!(target instanceof Element) || target.matches("input, select")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (!(target instanceof Element)) return;
+  const action = actionFor(key, target);
+  if (!action) return;
+  // Or a menu would take the letter as a choice, and Enter would press whatever gets the focus.
+  event.preventDefault();
+  action();
+}
 
+function actionFor(key: string, target: Element): (() => void) | undefined {
   const layer = document.querySelector("dialog[open]") ?? document;
-  let destination: HTMLElement | null | undefined;
-  if (key === "/") destination = layer.querySelector<HTMLElement>("input[type=search]");
-  if (key === "j" || key === "k") {
-    const rows = [...layer.querySelectorAll("article")];
-    const current = rows.findIndex((row) => row.contains(target));
-    destination = rows[current + (key === "j" ? 1 : -1)];
-  }
+  const focus = (element?: HTMLElement | null) => (element ? () => element.focus() : undefined);
+  const click = (element?: HTMLElement | null) => (element ? () => element.click() : undefined);
+  const rows = [...layer.querySelectorAll("article")];
+
+  if (key === "ArrowDown" && target.matches("input[type=search]")) return focus(rows[0]);
+  if (target.matches("input, textarea")) return undefined;
+  if (key === "/") return focus(layer.querySelector<HTMLElement>("input[type=search]"));
+  if (key === "?") return click(layer.querySelector<HTMLElement>("[data-opens-help]"));
   if (key === "Enter" && target.matches("article")) {
-    // Or the same key would go on to press whatever the row's action gives the focus to.
-    event.preventDefault();
-    target.querySelector<HTMLElement>("[data-opens-row]")?.click();
+    return click(target.querySelector<HTMLElement>("[data-opens-row]"));
   }
-  if (destination) {
-    event.preventDefault();
-    destination.focus();
-  }
+  const step = STEPS[key];
+  if (!step) return undefined;
+  const current = rows.findIndex((row) => row.contains(target));
+  const firstInView = () => rows.find((row) => row.getBoundingClientRect().bottom > 0);
+  return () => (current < 0 ? firstInView() : rows[current + step])?.focus();
 }

@@ -44,11 +44,12 @@ export function readView(search: string): View {
   const matching = (name: string, pattern: RegExp) =>
     pattern.exec(query.get(name) ?? "")?.[0] ?? "";
   const q = query.get("q")?.trim() ?? "";
+  const sort = chosen("sort", SORTS, START.sort);
   return {
     tab: chosen("tab", TAB_IDS, START.tab),
     q,
     all: flag(query, "all"),
-    sort: chosen("sort", SORTS, START.sort),
+    sort: sort === "relevance" && q === "" ? START.sort : sort,
     month: matching("month", /^2\d{3}(-(0[1-9]|1[0-2]))?$/),
     thread: matching("thread", /^\d+$/),
     kind: chosen("kind", BIRDCLAW_INBOX_KINDS, START.kind),

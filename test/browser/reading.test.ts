@@ -183,7 +183,7 @@ test("markup in a post, a name or a caption stays text, and only web addresses a
 test("left alone, the page asks for nothing", async () => {
   const page = await visit("", { prepare: (fresh) => fresh.clock.install() });
   await page.getByRole("article").first().waitFor();
-  await page.getByRole("combobox").waitFor();
+  await page.getByRole("combobox", { name: "Month" }).waitFor();
   await page.evaluate(() => {
     window.fetches = 0;
     window.fetch = () => new Promise(() => window.fetches++);

@@ -41,6 +41,21 @@ describe("a post's text", () => {
     expect(linksIn(text)).toEqual([link]);
   });
 
+  test.each(["を見て", "東京", "ー", "！", "입니다", "ครับ", "🐦"])(
+    "a link ends before %s",
+    (after) => {
+      expect(linksIn(`https://a.example/x${after} https://t.co/b${after}`)).toEqual([
+        "https://a.example/x",
+        "https://t.co/b",
+      ]);
+    },
+  );
+
+  test("one of the post's own links keeps its Japanese, and no more", () => {
+    const url = "https://a.example/wiki/東京#歴史";
+    expect(segments(`${url}を見て`, [], [url]).map(textOf)).toEqual([url, "を見て"]);
+  });
+
   test("a link that the export cut short is not followed", () => {
     expect(linksIn("more at https://t.co/ab…")).toEqual([]);
   });
@@ -123,6 +138,6 @@ describe("the view in the URL", () => {
   });
 
   test("is the default where it makes no sense", () => {
-    expect(readView("?tab=constructor&month=2024-13&thread=x&sort=relevance&all=1")).toEqual(START);
+    expect(readView("?tab=constructor&month=2024-13&thread=x&sort=relevance&all=x")).toEqual(START);
   });
 });

@@ -1,17 +1,13 @@
-import type { Media, Post } from "../../../contract/tweets.ts";
+import { describeRelation } from "../../../contract/relation.ts";
+import type { Post, Tweet } from "../../../contract/tweets.ts";
 import type { ShownPost } from "../data/host.ts";
 import { compact } from "../text/format.ts";
+import { Attachments } from "./attachments.tsx";
+import { HideButton, useHidden } from "./hide-button.tsx";
 import { Icon, type IconName } from "./icon.tsx";
 import { OutsideLink } from "./links.tsx";
 import { PostText } from "./post-text.tsx";
 import { AskButton, Byline, Row, ThreadLink } from "./row.tsx";
-
-const MEDIA_NAMES: Record<Media["type"], string> = {
-  image: "Photo",
-  video: "Video",
-  gif: "GIF",
-  unknown: "Attachment",
-};
 
 interface Props {
   post: ShownPost;
@@ -22,6 +18,7 @@ interface Props {
 export function PostRow({ post, thread }: Props) {
   const { id, text, authorHandle, details } = post;
   const media = details?.media ?? [];
+  const isHidden = useHidden(post);
   return (
     <Row
       name={post.authorName}
@@ -35,15 +32,14 @@ export function PostRow({ post, thread }: Props) {
           Reposted
         </p>
       )}
-      {details?.replyToId && details.replyToId !== thread?.aboveId && (
-        <ReplyContext parent={details.replyToTweet} />
-      )}
-      {text !== "" && <PostText text={text} matches={post.matches} />}
+      {details?.replyToId && details.replyToId !== thread?.aboveId && <ReplyContext {...details} />}
+      {text !== "" && <PostText text={text} matches={post.matches} urls={details?.urls} />}
       {text === "" && media.length === 0 && (
         <p class="missing">The archive has no text for this post.</p>
       )}
-      {media.length > 0 && <Attachments media={media} />}
+      <Attachments media={media} />
       {details?.quotedTweet && <Quote post={details.quotedTweet} />}
+      {details && <Labels tweet={details} isHidden={isHidden} />}
       <div class="row-foot">
         <Mark icon="likes" count={post.likeCount} unit="likes" mine={post.liked && "Liked"} />
         <Mark icon="repost" count={details?.repostCount} unit="reposts" />
@@ -56,6 +52,7 @@ export function PostRow({ post, thread }: Props) {
         )}
         <span class="actions">
           <AskButton about={`post in my X archive (id ${id})`} handle={authorHandle} text={text} />
+          <HideButton post={post} isHidden={isHidden} />
           {!thread && <ThreadLink postId={id} />}
           <OutsideLink class="action" href={post.url}>
             On X
@@ -67,42 +64,57 @@ export function PostRow({ post, thread }: Props) {
   );
 }
 
-function ReplyContext({ parent }: { parent: Post | null }) {
-  const handle = parent?.author?.handle;
+function ReplyContext({ repliedTo, replyToTweet: parent }: Tweet) {
+  const person = repliedTo ?? parent?.author;
+  const relation = person && describeRelation(person);
   return (
     <p class="context">
       <Icon name="reply" />
       <span>
-        {handle ? `In reply to @${handle}` : parent?.text ? "In reply to" : "A reply"}
+        {person?.handle
+          ? `In reply to @${person.handle}`
+          : parent?.text
+            ? "In reply to"
+            : "A reply"}
+        {person?.handle && relation && ` (${relation})`}
         {parent?.text && <bdi>: {parent.text}</bdi>}
       </span>
     </p>
   );
 }
 
-/** Links, since showing a picture would tell X what the owner is reading. */
-function Attachments({ media }: { media: Media[] }) {
-  return (
-    <div class="attachments">
-      {media.map(({ type, url, altText }) => (
-        <OutsideLink key={url} class="attachment" href={url}>
-          <Icon name="media" />
-          <span>
-            {MEDIA_NAMES[type]}
-            {altText && <bdi>: {altText}</bdi>}
-          </span>
-        </OutsideLink>
-      ))}
-    </div>
-  );
-}
-
-function Quote({ post: { author, createdAt, text } }: { post: Post }) {
+function Quote({ post: { author, createdAt, text, urls, media } }: { post: Post }) {
   return (
     <blockquote class="quote">
       <Byline name={author?.displayName} handle={author?.handle} createdAt={createdAt} />
-      <PostText text={text} />
+      <PostText text={text} urls={urls} />
+      <Attachments media={media} />
     </blockquote>
+  );
+}
+
+function Labels({ tweet, isHidden }: { tweet: Tweet; isHidden: boolean }) {
+  const { author, isCircle, match, cutBySource } = tweet;
+  const relation = author && describeRelation(author);
+  const labels = [
+    isCircle && "Circle",
+    match === "weak" && "Weak match",
+    cutBySource && "Cut short by X",
+    relation && relation.charAt(0).toUpperCase() + relation.slice(1),
+  ].filter(Boolean);
+  if (!isHidden && labels.length === 0) return null;
+  return (
+    <p class="labels">
+      {isHidden && (
+        <span class="private">
+          <Icon name="hidden" />
+          Hidden from agents
+        </span>
+      )}
+      {labels.map((label) => (
+        <span key={label}>{label}</span>
+      ))}
+    </p>
   );
 }
 

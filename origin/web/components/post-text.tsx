@@ -5,10 +5,11 @@ import { START } from "../view.ts";
 import { OutsideLink, ViewLink } from "./links.tsx";
 
 /** Someone's words. They only ever become text nodes. */
-export function PostText({ text, matches }: { text: string; matches?: TextRange[] }) {
+export function PostText(props: { text: string; matches?: TextRange[]; urls?: string[] }) {
+  const { text, matches, urls } = props;
   return (
     <p class="post-text" dir="auto">
-      {segments(text, matches).map((segment) => (
+      {segments(text, matches, urls).map((segment) => (
         <Stretch {...segment} />
       ))}
     </p>

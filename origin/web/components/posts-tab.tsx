@@ -1,14 +1,12 @@
-import { useEffect, useRef, useState } from "preact/hooks";
 import type { BirdclawTransport } from "../../../contract/api/types.ts";
-import { errorMessage } from "../../../contract/errors.ts";
 import { usePage } from "../context.ts";
-import type { Batch } from "../data/host.ts";
+import type { Batch, Offer } from "../data/host.ts";
 import { useLoad } from "../data/use-load.ts";
 import { type Listing, TABS } from "../tabs.ts";
 import { monthName } from "../text/months.ts";
-import { ActivityChart } from "./activity-chart.tsx";
-import { Choices, ViewLink } from "./links.tsx";
-import { PostRow } from "./post-row.tsx";
+import { ViewLink } from "./links.tsx";
+import { ListControls } from "./list-controls.tsx";
+import { loadList, PostList } from "./post-list.tsx";
 import { Advice, Message, WhenLoaded } from "./states.tsx";
 
 interface Props {
@@ -21,118 +19,79 @@ export function PostsTab(props: Props) {
   const { listing } = props;
   const { host, view } = usePage();
   const { q, all, sort, month } = view;
-  const loaded = useLoad(() => host.posts(listing, view), [listing, q, all, sort, month]);
+  const loaded = useLoad(() => loadList(host, listing, view), [listing, q, all, sort, month]);
   return (
     <>
-      {host.explorer && <ActivityChart explorer={host.explorer} listing={listing} />}
-      {q && (
-        <div class="toolbar">
-          <Choices
-            label="Where to search"
-            field="all"
-            options={[
-              [false, TABS[view.tab].label],
-              [true, "Everything"],
-            ]}
-          />
-          <Choices
-            label="Order"
-            field="sort"
-            options={[
-              ["recent", "Newest"],
-              ["relevance", "Best match"],
-            ]}
-          />
-        </div>
-      )}
+      {host.explorer && <ListControls explorer={host.explorer} listing={listing} />}
       <WhenLoaded loaded={loaded}>
-        {(first) =>
-          first.posts.length > 0 ? (
-            <PostList listing={listing} first={first} />
-          ) : (
-            <Nothing {...props} />
-          )
-        }
+        {(list) => {
+          const hasPosts = list.posts.length > 0;
+          if (!hasPosts && !q && !month) return <NothingYet {...props} />;
+          return (
+            <>
+              {hasPosts && !list.isClose ? <Remarks {...list} /> : <NoMatch {...list} />}
+              {hasPosts && list.isClose && <h2 class="close-matches">Close matches</h2>}
+              {hasPosts && <PostList listing={listing} loaded={list} />}
+            </>
+          );
+        }}
       </WhenLoaded>
     </>
   );
 }
 
-function PostList({ listing, first }: { listing: Listing; first: Batch }) {
-  const { host, view, notify } = usePage();
-  const [later, setLater] = useState<Batch[]>([]);
-  const [isLoading, setLoading] = useState(false);
-  const list = useRef<HTMLDivElement>(null);
-  const posts = [first, ...later].flatMap((batch) => batch.posts);
-  const last = later.at(-1) ?? first;
-
-  // The keyboard goes on from the first new row, and not from below them all.
-  useEffect(() => {
-    if (last === first) return;
-    const rows = list.current?.querySelectorAll("article");
-    rows?.[posts.length - last.posts.length]?.focus({ preventScroll: true });
-  }, [last]);
-
-  async function loadMore() {
-    setLoading(true);
-    try {
-      setLater([...later, await host.posts(listing, view, last.next)]);
-    } catch (error) {
-      notify({ text: errorMessage(error), isError: true });
-    }
-    setLoading(false);
-  }
-
+function NothingYet({ whenEmpty, transport }: Props) {
   return (
-    <>
-      <div class="card" ref={list}>
-        {posts.map((post) => (
-          <PostRow key={post.id} post={post} />
-        ))}
-      </div>
-      {last.next && (
-        <button type="button" class="button more" disabled={isLoading} onClick={loadMore}>
-          {isLoading ? "Loading…" : "Load more"}
-        </button>
+    <Message icon={usePage().view.tab} title="Nothing here yet">
+      <p>{whenEmpty}</p>
+      {transport && (
+        <p>
+          <Advice text={transport.installed ? "Press Sync to fetch them." : transport.statusText} />
+        </p>
       )}
-      {last.note && <p class="footnote">{last.note}</p>}
-    </>
+    </Message>
   );
 }
 
-function Nothing({ whenEmpty, transport }: Props) {
-  const { tab, q, all, month } = usePage().view;
-  if (!q && !month) {
-    return (
-      <Message icon={tab} title="Nothing here yet">
-        <p>{whenEmpty}</p>
-        {transport && (
-          <p>
-            <Advice
-              text={transport.installed ? "Press Sync to fetch them." : transport.statusText}
-            />
-          </p>
-        )}
-      </Message>
-    );
+function NoMatch({ posts, remarks, offers = [] }: Batch) {
+  const { view } = usePage();
+  const { tab, q, all, month } = view;
+  const ways: Offer[] = [...offers];
+  if (month && !offers.some(({ to }) => to.month === "")) {
+    ways.push({ label: "Show all time", to: { month: "" } });
   }
   return (
-    <Message icon="search" title="No posts match">
+    <section class="card no-match">
+      <h2>{posts.length > 0 ? "No exact match" : "No posts match"}</h2>
       <p>
-        Nothing in {all ? "your archive" : TABS[tab].label}
+        No post in {all ? "your archive" : TABS[tab].label}
         {q && <> for “{q}”</>}
         {month && ` in ${monthName(month)}`}.
       </p>
-      {q && (
-        <p>
-          <Advice text='A search can hold `"a phrase"`, `this OR that`, `-word`, `data*` and `from:name`.' />
+      <Remarks remarks={remarks} offers={ways} />
+    </section>
+  );
+}
+
+/** What the archive says about a search, and the searches that it proposes. */
+function Remarks({ remarks = [], offers = [] }: Pick<Batch, "remarks" | "offers">) {
+  if (remarks.length + offers.length === 0) return null;
+  return (
+    <div class="remarks">
+      {remarks.map((remark) => (
+        <p key={remark}>
+          <Advice text={remark} />
         </p>
+      ))}
+      {offers.length > 0 && (
+        <div class="offers">
+          {offers.map(({ label, to }) => (
+            <ViewLink key={label} class="button" to={to}>
+              {label}
+            </ViewLink>
+          ))}
+        </div>
       )}
-      {(month || !all) && (
-        <ViewLink class="button" to={month ? { month: "" } : { all: true }}>
-          {month ? "Show all time" : "Search everything"}
-        </ViewLink>
-      )}
-    </Message>
+    </div>
   );
 }

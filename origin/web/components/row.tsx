@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { errorMessage } from "../../../contract/errors.ts";
 import { usePage } from "../context.ts";
-import { askDraft, shortTime } from "../text/format.ts";
+import { askDraft, fullTime, shortTime } from "../text/format.ts";
 import { Icon } from "./icon.tsx";
 import { ViewLink } from "./links.tsx";
 
@@ -49,7 +49,7 @@ export function Byline({ name, handle, createdAt }: Speaker) {
       )}
       {name && handle && <bdi class="handle">@{handle}</bdi>}
       {!Number.isNaN(date.getTime()) && (
-        <time dateTime={date.toISOString()} title={date.toLocaleString()}>
+        <time dateTime={date.toISOString()} title={fullTime(date)}>
           {shortTime(date, new Date())}
         </time>
       )}

@@ -3,6 +3,7 @@ import { usePage } from "../context.ts";
 import { TABS } from "../tabs.ts";
 import { START } from "../view.ts";
 import { Icon } from "./icon.tsx";
+import { SearchHelp } from "./search-help.tsx";
 
 export function SearchBox() {
   const { view, go } = usePage();
@@ -36,6 +37,7 @@ export function SearchBox() {
         />
         <kbd>/</kbd>
       </form>
+      <SearchHelp />
     </search>
   );
 }

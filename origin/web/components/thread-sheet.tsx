@@ -1,8 +1,9 @@
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { usePage } from "../context.ts";
-import type { Explorer } from "../data/host.ts";
+import type { Explorer, ShownThread } from "../data/host.ts";
 import { useLoad } from "../data/use-load.ts";
 import { Icon } from "./icon.tsx";
+import { ViewLink } from "./links.tsx";
 import { PostRow } from "./post-row.tsx";
 import { WhenLoaded } from "./states.tsx";
 
@@ -18,11 +19,13 @@ export function ThreadSheet({ explorer }: { explorer: Explorer }) {
     return () => sheet?.close();
   }, []);
 
-  useEffect(() => {
-    dialog.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "center" });
-  }, [loaded.state]);
+  // Closing can be a step back, so a double click must not do it twice.
+  const isClosing = useRef(false);
+  function close() {
+    if (!isClosing.current) go({ thread: "" });
+    isClosing.current = true;
+  }
 
-  const close = () => go({ thread: "" });
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: a click on the backdrop; its key is Escape
     <dialog
@@ -39,26 +42,46 @@ export function ThreadSheet({ explorer }: { explorer: Explorer }) {
             <Icon name="close" />
           </button>
         </div>
-        <WhenLoaded loaded={loaded}>
-          {({ anchorId, posts, truncated }) => (
-            <>
-              <div class="thread">
-                {posts.map((post, index) => (
-                  <PostRow
-                    key={post.id}
-                    post={post}
-                    thread={{ anchorId, aboveId: posts[index - 1]?.id }}
-                  />
-                ))}
-              </div>
-              {truncated && <p class="footnote">The conversation is longer than this.</p>}
-              {posts.length === 1 && (
-                <p class="footnote">The archive holds nothing else of this conversation.</p>
-              )}
-            </>
-          )}
-        </WhenLoaded>
+        <WhenLoaded loaded={loaded}>{(thread) => <Posts {...thread} />}</WhenLoaded>
       </div>
     </dialog>
+  );
+}
+
+function Posts({ anchorId, rootId, missingParentId, posts, nextCursor }: ShownThread) {
+  const list = useRef<HTMLDivElement>(null);
+  const firstId = posts[0]?.id;
+
+  useLayoutEffect(() => {
+    const anchor = list.current?.querySelector<HTMLElement>("[aria-current=true]");
+    if (anchorId !== firstId) anchor?.scrollIntoView({ block: "start" });
+    anchor?.focus({ preventScroll: true });
+  }, []);
+
+  return (
+    <>
+      {firstId !== rootId ? (
+        <p class="footnote thread-end">
+          <ViewLink to={{ thread: firstId }}>Show earlier posts</ViewLink>
+        </p>
+      ) : (
+        missingParentId && (
+          <p class="footnote thread-end">It began with a post that the archive does not hold.</p>
+        )
+      )}
+      <div class="thread" ref={list}>
+        {posts.map((post, index) => (
+          <PostRow key={post.id} post={post} thread={{ anchorId, aboveId: posts[index - 1]?.id }} />
+        ))}
+      </div>
+      {nextCursor && (
+        <p class="footnote thread-end">
+          <ViewLink to={{ thread: nextCursor.fromId }}>Show later posts</ViewLink>
+        </p>
+      )}
+      {posts.length === 1 && (
+        <p class="footnote">The archive holds nothing else of this conversation.</p>
+      )}
+    </>
   );
 }

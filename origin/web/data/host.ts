@@ -1,5 +1,5 @@
 /** What the page needs from whoever serves it: the origin, or elizaOS. */
-import type { MonthCount, Overview, TextRange } from "../../../contract/api/browse.ts";
+import type { HideOutcome, MonthCount, Overview, TextRange } from "../../../contract/api/browse.ts";
 import type {
   BirdclawDigestPeriod,
   BirdclawInboxItem,
@@ -10,7 +10,7 @@ import type {
   BirdclawTweet,
 } from "../../../contract/api/types.ts";
 import type { Digest } from "../../../contract/triage.ts";
-import type { Post } from "../../../contract/tweets.ts";
+import type { Thread, Tweet } from "../../../contract/tweets.ts";
 import type { Listing } from "../tabs.ts";
 import type { View } from "../view.ts";
 import type { Client } from "./request.ts";
@@ -18,10 +18,7 @@ import type { Client } from "./request.ts";
 /** A post as the five routes give it, and what the origin knows besides. */
 export interface ShownPost extends BirdclawTweet {
   url: string;
-  details?: Pick<Post, "isRepost" | "repostCount" | "replyToId" | "media"> & {
-    replyToTweet: Post | null;
-    quotedTweet: Post | null;
-  };
+  details?: Tweet;
   matches?: TextRange[];
 }
 
@@ -40,13 +37,39 @@ export interface Batch {
   next?: string;
   /** Why the list ends before the archive does. */
   note?: string;
+  /** Nothing matched exactly, and these are the posts most like the query. */
+  isClose?: boolean;
+  /** What the reader should know about the search. */
+  remarks?: string[];
+  offers?: Offer[];
+}
+
+/** Another search to try. */
+export interface Offer {
+  label: string;
+  to: Partial<View>;
+}
+
+/** `total` includes the posts that have no date. */
+export interface Tally {
+  total: number;
+  months: MonthCount[];
+}
+
+export interface ShownThread extends Omit<Thread, "items"> {
+  posts: ShownPost[];
+}
+
+export interface PostCalls {
+  /** In the browser's zone, and whatever month the view has chosen. */
+  countByMonth(listing: Listing, view: View): Promise<Tally>;
+  thread(id: string): Promise<ShownThread>;
+  hidePost(id: string, hidden: boolean): Promise<HideOutcome>;
 }
 
 /** What only the origin's routes can do. */
-export interface Explorer {
+export interface Explorer extends PostCalls {
   overview(): Promise<Overview>;
-  activity(listing: Listing, view: View): Promise<MonthCount[]>;
-  thread(id: string): Promise<{ anchorId: string; posts: ShownPost[]; truncated: boolean }>;
   digest(period: BirdclawDigestPeriod, useModel: boolean): Promise<Digest>;
   unlock(token: string): Promise<void>;
 }
@@ -54,7 +77,7 @@ export interface Explorer {
 export interface Host {
   status(): Promise<BirdclawStatusInfo>;
   sync(collection: BirdclawSyncCollection): Promise<BirdclawSyncResult>;
-  posts(listing: Listing, view: View, next?: string): Promise<Batch>;
+  posts(listing: Listing, view: View, after?: Batch): Promise<Batch>;
   inbox(kind: BirdclawInboxKind): Promise<ShownItem[]>;
   explorer?: Explorer;
   /** Leaves a draft for the host's chat, and says where. */

@@ -1,4 +1,5 @@
 import { excerpt } from "../../../contract/api/excerpt.ts";
+import { isDayOnly } from "../../../contract/day-only.ts";
 
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
@@ -16,7 +17,13 @@ export function shortTime(date: Date, now: Date): string {
   if (age > 0 && age < DAY_MS) return `${Math.floor(age / HOUR_MS)}h`;
   if (age > 0 && age < 7 * DAY_MS) return `${Math.floor(age / DAY_MS)}d`;
   const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
-  return date.toLocaleDateString(undefined, { day: "numeric", month: "short", year });
+  const timeZone = isDayOnly(date.getTime()) ? "UTC" : undefined;
+  return date.toLocaleDateString(undefined, { day: "numeric", month: "short", year, timeZone });
+}
+
+export function fullTime(date: Date): string {
+  if (!isDayOnly(date.getTime())) return date.toLocaleString();
+  return date.toLocaleDateString(undefined, { timeZone: "UTC" });
 }
 
 export function compact(count: number): string {

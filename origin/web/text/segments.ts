@@ -8,9 +8,13 @@ export interface Segment {
   parts: { text: string; isMatch: boolean }[];
 }
 
+/** Scripts that set no space after a link, their punctuation, and emoji. */
+const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\u3000-\u303f\uff00-\uffef\p{Extended_Pictographic}`;
 // Format characters end a link, so that none can disguise where it leads.
-const SPECIAL =
-  /https?:\/\/[^\s<>"\p{C}、。，（）「」]+|(?<![\p{L}\p{N}_/&])(?:@\w+|#\p{N}*[\p{L}_][\p{L}\p{M}\p{N}_]*)/giu;
+const NEVER_IN_LINK = String.raw`\s<>"\p{C}`;
+const TERM = String.raw`(?<![\p{L}\p{N}_/&])(?:@\w+|#\p{N}*[\p{L}_][\p{L}\p{M}\p{N}_]*)`;
+const SPECIAL = new RegExp(`https?://[^${NEVER_IN_LINK}${UNSPACED}]+|${TERM}`, "giu");
+const WHOLE_LINK = new RegExp(`^[^${NEVER_IN_LINK}]+$`, "u");
 
 /** The address if it is one on the web. Anything else must not become a link. */
 export function webLink(address: string | undefined): string | undefined {
@@ -21,8 +25,15 @@ export function webLink(address: string | undefined): string | undefined {
   return isHonest && ["http:", "https:"].includes(url.protocol) ? url.href : undefined;
 }
 
-/** Splits a text for display. Joined, the parts are the text again. */
-export function segments(text: string, matches: readonly TextRange[] = []): Segment[] {
+/**
+ * Splits a text for display. Joined, the parts are the text again. `urls` are the post's own links,
+ * which alone can tell Japanese in an address from Japanese after one.
+ */
+export function segments(
+  text: string,
+  matches: readonly TextRange[] = [],
+  urls: readonly string[] = [],
+): Segment[] {
   const found: Segment[] = [];
   let position = 0;
   const take = (end: number, role?: Omit<Segment, "parts">) => {
@@ -30,10 +41,13 @@ export function segments(text: string, matches: readonly TextRange[] = []): Segm
     position = end;
   };
   for (const { 0: special, index } of text.matchAll(SPECIAL)) {
+    if (index < position) continue;
     take(index);
     if (/^[@#]/.test(special)) take(index + special.length, { isTerm: true });
     else {
-      const address = withoutPunctuation(special);
+      const address = urls
+        .filter((url) => text.startsWith(url, index) && WHOLE_LINK.test(url))
+        .reduce((a, b) => (b.length > a.length ? b : a), withoutPunctuation(special));
       // X cuts a long repost anywhere, and half an address leads somewhere else.
       take(index + address.length, address.includes("…") ? {} : { href: webLink(address) });
     }

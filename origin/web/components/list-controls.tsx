@@ -1,0 +1,82 @@
+import { isOneOf } from "../../../contract/api/params.ts";
+import { errorCode } from "../../../contract/errors.ts";
+import { SORTS, type Sort } from "../../../contract/tweets.ts";
+import { usePage } from "../context.ts";
+import type { Explorer, Tally } from "../data/host.ts";
+import { BAD_REQUEST } from "../data/request.ts";
+import { latest, useLoad } from "../data/use-load.ts";
+import { type Listing, TABS } from "../tabs.ts";
+import { plural } from "../text/format.ts";
+import { countIn, monthName } from "../text/months.ts";
+import type { View } from "../view.ts";
+import { ActivityChart } from "./activity-chart.tsx";
+import { Choices } from "./links.tsx";
+
+const SORT_NAMES: Record<Sort, string> = {
+  recent: "Newest",
+  relevance: "Best match",
+  oldest: "Oldest",
+  likes: "Most liked",
+  reposts: "Most reposted",
+};
+
+/** Above a list: its chart, its size, where it looks and its order. */
+export function ListControls({ explorer, listing }: { explorer: Explorer; listing: Listing }) {
+  const { view } = usePage();
+  const { q, all, tab } = view;
+  const loaded = useLoad(() => explorer.countByMonth(listing, view), [listing, q, all]);
+  const tally = latest(loaded);
+  const isEmpty = tally?.total === 0;
+  return (
+    <>
+      {/* The list says what is wrong with a query. */}
+      {loaded.state === "failed" ? (
+        errorCode(loaded.error) !== BAD_REQUEST && <p class="footnote">The chart did not load.</p>
+      ) : (
+        <ActivityChart counted={tally?.months} />
+      )}
+      {(q || all || !isEmpty) && (
+        <div class="toolbar list-controls">
+          <p class="total" aria-live="polite">
+            {loaded.state === "ready" && describeSize(loaded.value, view)}
+          </p>
+          {(q || all) && (
+            <Choices
+              label="Where to search"
+              field="all"
+              options={[
+                [false, TABS[tab].label],
+                [true, "Everything"],
+              ]}
+            />
+          )}
+          {!isEmpty && <OrderMenu />}
+        </div>
+      )}
+    </>
+  );
+}
+
+function describeSize({ total, months }: Tally, { q, month }: View): string {
+  const count = month ? countIn(months, month) : total;
+  const size = q ? plural(count, "match", "matches") : plural(count, "post");
+  return month ? `${size} in ${monthName(month, "short")}` : size;
+}
+
+function OrderMenu() {
+  const { view, go } = usePage();
+  const choose = (sort: string) => isOneOf(SORTS, sort) && go({ sort });
+  return (
+    <select
+      aria-label="Order"
+      value={view.sort}
+      onChange={(event) => choose(event.currentTarget.value)}
+    >
+      {SORTS.filter((sort) => view.q || sort !== "relevance").map((sort) => (
+        <option key={sort} value={sort}>
+          {SORT_NAMES[sort]}
+        </option>
+      ))}
+    </select>
+  );
+}

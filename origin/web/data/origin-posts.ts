@@ -1,0 +1,98 @@
+/** The origin's calls for lists of posts, their counts and their threads. */
+import { type HideOutcome, MAX_GROUPS, type PostsPage } from "../../../contract/api/browse.ts";
+import type { CountResult } from "../../../contract/count.ts";
+import type { Suggestion, Thread, Tweet } from "../../../contract/tweets.ts";
+import type { Listing } from "../tabs.ts";
+import { TIME_ZONE } from "../text/format.ts";
+import { datesOf } from "../text/months.ts";
+import { notesForPage } from "../text/notes.ts";
+import type { View } from "../view.ts";
+import { type Batch, MAX_ROWS, type Offer, type PostCalls, type ShownPost } from "./host.ts";
+import type { Client } from "./request.ts";
+
+const BATCH_ROWS = 30;
+const RANKING_NOTE = `These are the best ${MAX_ROWS} of the newest matches. Choose Newest to go through them all.`;
+
+/** A search that finds nothing exactly goes on to look for close matches. */
+export async function fetchPosts(
+  client: Client,
+  listing: Listing,
+  view: View,
+  after?: Batch,
+): Promise<Batch> {
+  const { q, sort, month } = view;
+  const fetchPage = (close: boolean) =>
+    client.get<PostsPage>("posts", {
+      ...filtersOf(listing, view),
+      ...(month && datesOf(month)),
+      sort,
+      close,
+      untilId: after?.next,
+      // Relevance order has no next page.
+      limit: sort === "relevance" && !close ? MAX_ROWS : BATCH_ROWS,
+    });
+  if (after) return batchOf(await fetchPage(after.isClose ?? false), after.isClose);
+
+  const exact = await fetchPage(false);
+  const remarks = notesForPage(exact.notes);
+  if (exact.items.length > 0 || !q) return { ...batchOf(exact), remarks, offers: offersIn(exact) };
+
+  const close = await fetchPage(true);
+  const offers = offersIn(exact);
+  // All that a close search ever suggests is to look everywhere.
+  if (close.suggestions && !offers.some(({ to }) => to.all)) {
+    offers.push({ label: "Search everything", to: { all: true } });
+  }
+  return { ...batchOf(close, true), remarks, offers };
+
+  function offersIn({ suggestions = [] }: PostsPage): Offer[] {
+    return suggestions
+      .filter(({ request }) => request.about === undefined)
+      .map((suggestion) => offerOf(suggestion, view));
+  }
+}
+
+export function postCalls(client: Client): PostCalls {
+  return {
+    async countByMonth(listing, view) {
+      const { total, groups } = await client.get<CountResult>("count", {
+        ...filtersOf(listing, view),
+        groupBy: "month",
+        limit: MAX_GROUPS,
+      });
+      return { total, months: groups.map(({ key, count }) => ({ month: key, count })) };
+    },
+    async thread(id) {
+      const { items, ...thread } = await client.get<Thread>("thread", { id, whole: true });
+      return { ...thread, posts: items.map(shownPost) };
+    },
+    hidePost: (id, hidden) => client.post<HideOutcome>("hide-post", { id, hidden }),
+  };
+}
+
+function filtersOf(listing: Listing, { q, all }: View) {
+  return { ...(all ? { resource: "all" } : listing), q, timeZone: TIME_ZONE };
+}
+
+function batchOf({ items, hasMore, nextCursor }: PostsPage, isClose?: boolean): Batch {
+  return {
+    posts: items.map(shownPost),
+    isClose,
+    next: nextCursor?.untilId,
+    note: hasMore && !nextCursor ? RANKING_NOTE : undefined,
+  };
+}
+
+function offerOf({ label, request }: Suggestion, { month }: View): Offer {
+  const { query = "", resource, since } = request;
+  return { label, to: { q: query, all: resource === "all", month: since ? month : "" } };
+}
+
+export function shownPost(tweet: Tweet): ShownPost {
+  return {
+    ...tweet,
+    authorHandle: tweet.author?.handle ?? null,
+    authorName: tweet.author?.displayName ?? null,
+    details: tweet,
+  };
+}

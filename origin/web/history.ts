@@ -1,0 +1,50 @@
+/** The page's steps in the browser's history, and what each remembers for Back and a reload. */
+import { fieldsOf } from "../../contract/json.ts";
+import { type View, viewHref } from "./view.ts";
+
+/** How far the reader had come in a list. It holds no text, since the browser saves it to disk. */
+export interface Place {
+  rows: number;
+  scrollY: number;
+  /** The index of the row that had the focus, or -1. */
+  focusedRow: number;
+}
+
+interface Step {
+  place?: Place;
+  /** A thread was opened from the step before, so closing it is going back. */
+  isOverList?: boolean;
+}
+
+/** Sent to the window while the step that is being left is still the current one. */
+export const LEAVING = "birdgate:leaving";
+
+function currentStep(): Step {
+  return fieldsOf(history.state);
+}
+
+export function savedPlace(): Place | undefined {
+  return currentStep().place;
+}
+
+export function savePlace(place: Place): void {
+  history.replaceState({ ...currentStep(), place }, "");
+}
+
+/** When this goes back, the address changes later, with a `popstate`. */
+export function navigate(from: View, to: View): void {
+  dispatchEvent(new Event(LEAVING));
+  const hrefOf = (view: View) => viewHref(view, location.href);
+  const href = hrefOf(to);
+  // A frame shares its host's Back button, and must not take it over.
+  const mayStep = self === top && href !== hrefOf(from);
+  const isSameList = to.thread !== from.thread && href === hrefOf({ ...from, thread: to.thread });
+  const step = currentStep();
+
+  if (!isSameList) {
+    history[mayStep ? "pushState" : "replaceState"](null, "", href);
+    scrollTo(0, 0);
+  } else if (!from.thread && mayStep) history.pushState({ ...step, isOverList: true }, "", href);
+  else if (!to.thread && step.isOverList) history.back();
+  else history.replaceState(step, "", href);
+}
