@@ -14,7 +14,7 @@ Query:
   github.com           a domain, with its subdomains
   from:me  to:name     the author; the person replied to
   has:links|media  is:reply|repost|quote|circle  min_faves:10  since:2022  until:7d
-  on:12-25             that day in any year
+  on:12-25  hour:9     that day in any year; that hour on any day
 
 Dates: 2022-01-31, 2022-01, 2022, "Jan 31 2022", ISO times, today, yesterday, 24h, 7d, 2w.
 They are UTC unless they have an offset, or --time-zone is given.`;

@@ -11,6 +11,7 @@ import { startOrigin } from "../../origin/server.ts";
 import { findAccount } from "../../origin/store/db/accounts.ts";
 import { withStore } from "../../origin/store/db/open.ts";
 import { parseSyncInterval, startSyncSchedule } from "../../origin/sync/schedule.ts";
+import { keepingLinkInSight } from "../link-log.ts";
 import { wholeNumber } from "../options.ts";
 import { ignoreStdoutFailures, note, toJson, wantsJson } from "../output.ts";
 import { stopSignal } from "../signals.ts";
@@ -68,7 +69,9 @@ async function serve(options: Options, json: boolean): Promise<void> {
 
   ignoreStdoutFailures();
   const web = createWebApp({ home, env: process.env, host, account });
-  const origin = await startOrigin({ home, host, port, mcp, web: web.fetch, log: note });
+  let showLink = () => {};
+  const log = process.stderr.isTTY ? keepingLinkInSight(note, () => showLink()) : note;
+  const origin = await startOrigin({ home, host, port, mcp, web: web.fetch, log });
   const toldToStop = once(stopSignal(), "abort");
   const addresses = {
     url: origin.url,
@@ -77,10 +80,11 @@ async function serve(options: Options, json: boolean): Promise<void> {
   };
   // One line of JSON, since whoever reads it cannot wait for stdout to end.
   process.stdout.write(`${json ? toJson(addresses) : describe(addresses)}\n`);
-  sayHowToGetIn(web, browsable(origin.url));
+  showLink = () => sayHowToGetIn(web, browsable(origin.url));
+  showLink();
 
   const schedule = syncEvery
-    ? startSyncSchedule({ home, account, everyMs: syncEvery, log: note })
+    ? startSyncSchedule({ home, account, everyMs: syncEvery, log })
     : undefined;
   await toldToStop;
   await Promise.all([origin.close(), schedule?.stop()]);

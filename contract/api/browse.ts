@@ -2,6 +2,10 @@
 import type { LocalCopy, SearchPage, Tweet } from "../tweets.ts";
 
 export const WEB_TOKEN_HEADER = "x-birdclaw-token";
+/** Holds the web token in the link that `serve` prints. */
+export const LINK_PARAMETER = "token";
+/** The fragment that the page is opened with after a link whose token is not the server's. */
+export const EXPIRED_LINK = "#expired";
 
 /** UTF-16 offsets into a post's text; `end` is exclusive. */
 export interface TextRange {

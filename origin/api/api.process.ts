@@ -3,6 +3,7 @@ import { answerQueries } from "../queries/answer.ts";
 import { withScope } from "../queries/post-queries.ts";
 import { followDatabase } from "../store/db/follow.ts";
 import { read } from "../store/read/scope.ts";
+import { agentQueries } from "./agent-queries.ts";
 import { API_QUERIES } from "./queries.ts";
 
 const [dbPath] = process.argv.slice(2);
@@ -10,8 +11,9 @@ if (!dbPath) throw new Error("Expected a database.");
 const currentStore = followDatabase(dbPath);
 
 // The default account is looked up each time, since an import or `account use` can change it.
-answerQueries(
-  withScope(API_QUERIES, (work, { account }: { account?: string }) =>
+answerQueries({
+  ...withScope(API_QUERIES, (work, { account }: { account?: string }) =>
     read(currentStore(), account, work),
   ),
-);
+  ...agentQueries(currentStore),
+});

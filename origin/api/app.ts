@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { ACCOUNT_PARAMETER } from "../../contract/api/browse.ts";
+import { ACCOUNT_PARAMETER, LINK_PARAMETER } from "../../contract/api/browse.ts";
 import { PAGE_PATH, pageFor } from "../../contract/api/page.ts";
 import { optionalText } from "../../contract/api/params.ts";
 import { API_HEADERS, API_PREFIX, API_ROUTES, type ApiRoute } from "../../contract/api/routes.ts";
@@ -11,7 +11,8 @@ import { createBackend, type OriginBackend } from "./backend.ts";
 import { BROWSE_ROUTES } from "./browse-routes.ts";
 import { knownHost, refuse, sameOrigin } from "./guards.ts";
 import { MEDIA_ROUTE, serveMedia } from "./media.ts";
-import { acceptLink, LINK_PARAMETER, requireToken, startSession } from "./session.ts";
+import { OWNER_ROUTES } from "./owner-routes.ts";
+import { acceptLink, requireToken, startSession } from "./session.ts";
 import { readWebSettings } from "./settings.ts";
 
 const MAX_BODY_BYTES = 4096;
@@ -61,7 +62,7 @@ export function createWebApp({ home, env, host = "127.0.0.1", account }: WebAppO
     return c.json({ ok: true }, 200, API_HEADERS);
   });
   app.get(MEDIA_ROUTE, serveMedia(home));
-  for (const route of [...API_ROUTES, ...BROWSE_ROUTES]) {
+  for (const route of [...API_ROUTES, ...BROWSE_ROUTES, ...OWNER_ROUTES]) {
     app.all(route.path, (c) => answer(c, route, backend));
   }
 

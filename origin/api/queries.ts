@@ -12,6 +12,8 @@ import type { Hiding, Scope } from "../store/read/scope.ts";
 import { searchPosts } from "../store/read/search.ts";
 import { readThread, readWholeThread } from "../store/read/thread.ts";
 import { readInbox } from "../triage/inbox.ts";
+import type { AgentQueries } from "./agent-queries.ts";
+import { readInsights } from "./insights.ts";
 
 /** An input is an object or nothing, since the account to read is added to it on its way. */
 export const API_QUERIES = {
@@ -22,6 +24,7 @@ export const API_QUERIES = {
   wholeThread: (scope: Scope, request: ThreadRequest & { hiding: Hiding }) =>
     markHidden(scope, request.hiding, readWholeThread(scope, request)),
   stats: readStats,
+  insights: readInsights,
   activity: (scope: Scope, { view }: { view: View }) => readActivity(scope, view),
   inbox: readInbox,
   accounts: ({ store, account }: Scope): Pick<Overview, "account" | "accounts"> => ({
@@ -30,7 +33,7 @@ export const API_QUERIES = {
   }),
 } satisfies ScopedQueries;
 
-export type ApiQueries = Unscoped<typeof API_QUERIES>;
+export type ApiQueries = Unscoped<typeof API_QUERIES> & AgentQueries;
 
 function summarize({ id, handle, displayName, isDemo }: Account): AccountSummary {
   return { id, handle, displayName, isDemo };

@@ -2,12 +2,11 @@
 import { createHmac } from "node:crypto";
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
-import { WEB_TOKEN_HEADER } from "../../contract/api/browse.ts";
+import { EXPIRED_LINK, LINK_PARAMETER, WEB_TOKEN_HEADER } from "../../contract/api/browse.ts";
 import { API_PREFIX } from "../../contract/api/routes.ts";
 import { isSecret } from "../../system/secret.ts";
 import { refuse } from "./guards.ts";
 
-export const LINK_PARAMETER = "token";
 const COOKIE_LIFETIME_SECONDS = 30 * 86_400;
 
 export function requireToken(token: string): MiddlewareHandler {
@@ -32,9 +31,10 @@ export function acceptLink(token: string): MiddlewareHandler {
     const url = new URL(c.req.url);
     const offered = url.searchParams.get(LINK_PARAMETER);
     if (offered === null) return next();
-    if (isSecret(offered, token)) startSession(c, token);
+    const isCurrent = isSecret(offered, token);
+    if (isCurrent) startSession(c, token);
     url.searchParams.delete(LINK_PARAMETER);
-    return c.redirect(url.pathname + url.search, 303);
+    return c.redirect(url.pathname + url.search + (isCurrent ? "" : EXPIRED_LINK), 303);
   };
 }
 

@@ -24,11 +24,17 @@ export interface PostsInScope {
   matches: number[];
 }
 
-/** Everyone who is deployed or has a scope, and `local`. */
-export function listClientViews(home: Home, rules: Rules): ClientView[] {
+/** Everyone who is deployed or has a scope, `local`, and any `others`. */
+export function listClientViews(home: Home, rules: Rules, others: string[] = []): ClientView[] {
   const { clients, oauthEmails } = readDeployed(home);
   const deployed = clients.map(({ name }) => name);
-  const names = new Set([...deployed, ...oauthEmails, LOCAL_CLIENT, ...Object.keys(rules.scopes)]);
+  const names = new Set([
+    ...deployed,
+    ...oauthEmails,
+    LOCAL_CLIENT,
+    ...Object.keys(rules.scopes),
+    ...others,
+  ]);
   return [...names].map((name) => viewClient(home, rules, name));
 }
 

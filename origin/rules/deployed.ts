@@ -8,6 +8,7 @@ import type { Home } from "../home.ts";
 const deployedSchema = z.object({
   clients: z.array(z.object({ name: z.string(), clientId: z.string() })),
   oauthEmails: z.array(z.string()),
+  account: z.object({ id: z.string() }).optional(),
 });
 
 /** Nobody, if the file is missing or damaged. `admit` then refuses whoever might have a scope. */

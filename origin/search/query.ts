@@ -17,7 +17,7 @@ export type Term =
 /** Compared with a column, where every other term is looked up in the index. */
 export interface Bound {
   kind: "bound";
-  name: "since" | "until" | "on" | "min_faves";
+  name: "since" | "until" | "on" | "hour" | "min_faves";
   /** For `on`, month × 100 + day. */
   value: number;
 }

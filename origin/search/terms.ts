@@ -93,6 +93,10 @@ function readOperator(
       throw invalidQuery(`${name}: takes a date with no space, as in ${name}:2022-01-31.`);
     case "on":
       return /^(?:\d|today$)/.test(value) ? readDay(value, nowMs, zone) : undefined;
+    case "hour":
+      if (/^(?:[01]?\d|2[0-3])$/.test(value)) return { kind: "bound", name, value: +value };
+      if (!/^\d/.test(value)) return undefined;
+      throw invalidQuery("hour: takes an hour from 0 to 23, as in hour:9 for 09:00 to 09:59.");
     case "min_faves":
     case "min_likes":
       if (/^\d{1,15}$/.test(value)) return { kind: "bound", name: "min_faves", value: +value };
@@ -108,7 +112,7 @@ function readOperator(
     default:
       if (!value || !FOREIGN_OPERATOR.test(name)) return undefined;
       throw invalidQuery(
-        `${name}: is not an operator here. There are from:, to:, since:, until:, on:, has:, is: and min_faves:. To search for it as text, put it in quotes.`,
+        `${name}: is not an operator here. There are from:, to:, since:, until:, on:, hour:, has:, is: and min_faves:. To search for it as text, put it in quotes.`,
       );
   }
 }

@@ -53,6 +53,16 @@ function createZone(name: string): TimeZone {
   };
 }
 
+/** The instants within a period at which the zone's clocks are changed. */
+export function offsetChanges(zone: TimeZone, fromMs: number, toMs: number): number[] {
+  const offsetAt = (ms: number): number => zone.toWallClock(ms) - ms;
+  const changes: number[] = [];
+  for (let ms = fromMs; ms < toMs; ms += STEADY_MS) {
+    if (offsetAt(ms) !== offsetAt(ms + STEADY_MS)) changes.push(findChange(offsetAt, ms));
+  }
+  return changes;
+}
+
 /** The first instant of that week with another offset than its start has. */
 function findChange(offsetAt: (ms: number) => number, startMs: number): number {
   const offset = offsetAt(startMs);

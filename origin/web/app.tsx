@@ -5,7 +5,7 @@ import { type Notice, PageContext } from "./context.ts";
 import type { Host } from "./data/host.ts";
 import { navigate } from "./history.ts";
 import { onShortcut } from "./shortcuts.ts";
-import { TABS } from "./tabs.ts";
+import { ELIZA_TABS, TABS } from "./tabs.ts";
 import { readView, START, type View } from "./view.ts";
 
 /** Holds what every part of the page shares. */
@@ -42,5 +42,5 @@ export function App({ host }: { host: Host }) {
 }
 
 function withoutExplorer({ tab, kind }: View): View {
-  return { ...START, kind, tab: tab === "digest" ? START.tab : tab };
+  return { ...START, kind, tab: ELIZA_TABS.includes(tab) ? tab : START.tab };
 }

@@ -8,8 +8,13 @@ export const TAB_IDS = [
   "bookmarks",
   "inbox",
   "digest",
+  "insights",
+  "agents",
 ] as const;
 export type TabId = (typeof TAB_IDS)[number];
+
+/** The tabs that the five routes can fill, which are all that elizaOS serves. */
+export const ELIZA_TABS: readonly TabId[] = TAB_IDS.slice(0, TAB_IDS.indexOf("inbox") + 1);
 
 /** Which posts a tab lists, as the routes' parameters. */
 export type Listing = { resource: BirdclawResource; liked?: boolean; bookmarked?: boolean };
@@ -64,4 +69,6 @@ export const TABS: Record<TabId, Tab> = {
   // An item leaves the inbox only once the owner's answer has arrived.
   inbox: { label: "Inbox", syncs: ["authored", "mentions"] },
   digest: { label: "Digest" },
+  insights: { label: "Insights" },
+  agents: { label: "Agents" },
 };

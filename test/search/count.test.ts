@@ -210,11 +210,34 @@ test("times come in the calendar's order", async () => {
 test.each([
   [{ timeZone: "Mars/Olympus" }, /not a time zone/],
   [{ query: "on:25-12" }, /a month and then a day/],
+  [{ query: "hour:24" }, /from 0 to 23/],
   [{ query: "a OR on:12-25" }, /whole query/],
 ])("%j is refused with the fix", async (request, message) => {
   const { reader } = await seededStore([]);
   expect(() => reader.run(countPosts, request)).toThrow(message);
 });
+
+test.each(["UTC", "Europe/Berlin", "Asia/Kathmandu", "Australia/Lord_Howe"])(
+  "hour: finds the posts of that hour on the clocks of %s, as they change",
+  async (timeZone) => {
+    const starts = ["2012-03-24", "2019-10-05", "2021-10-30"].map(Date.parse);
+    const times = starts.flatMap((start) =>
+      Array.from({ length: 96 }, (_, at) => start + at * 1_800_000),
+    );
+    const { reader } = await seededStore(
+      times.map((ms) => tweet(idAt(new Date(ms).toISOString()), "a")),
+    );
+    const clock = new Intl.DateTimeFormat("en", { timeZone, hour: "numeric", hourCycle: "h23" });
+    const count = (query) => reader.run(countPosts, { query, timeZone }).total;
+    for (const hour of [0, 1, 2, 3, 23]) {
+      const expected = times.filter((ms) => Number(clock.format(ms)) === hour).length;
+      expect([count(`hour:${hour}`), count(`a -hour:${hour}`)]).toEqual([
+        expected,
+        times.length - expected,
+      ]);
+    }
+  },
+);
 
 describe("coverage", () => {
   test("has only the collections and the period that the reader may see", async () => {

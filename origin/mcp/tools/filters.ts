@@ -11,7 +11,7 @@ export const filterArguments = z.strictObject({
   query: text(MAX_QUERY_CHARACTERS)
     .optional()
     .describe(
-      'Exact words, all required, with no stemming. Also: "a phrase", a OR b, -word, (a group), prefix*, #tag, @name (mentions them), from:name, from:me, to:name (replies to them), example.com (links there), has:links, has:media, is:reply, is:repost, is:quote, min_faves:10, on:12-25 (that day in any year). A leading - excludes, as in -is:repost. Leave it out for every post.',
+      'Exact words, all required, with no stemming. Also: "a phrase", a OR b, -word, (a group), prefix*, #tag, @name (mentions them), from:name, from:me, to:name (replies to them), example.com (links there), has:links, has:media, is:reply, is:repost, is:quote, min_faves:10, on:12-25 (that day in any year), hour:9. A leading - excludes, as in -is:repost. Leave it out for every post.',
     ),
   resource: z
     .enum(RESOURCES)

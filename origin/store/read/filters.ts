@@ -2,10 +2,11 @@
 
 import { compileQuery, literal, type Person } from "../../search/compile.ts";
 import { parseDate } from "../../search/dates.ts";
-import { invalidQuery, type Query } from "../../search/query.ts";
+import { type Bound, invalidQuery, type Query } from "../../search/query.ts";
 import type { TimeZone } from "../../search/time-zones.ts";
 import { prepare } from "../db/connection.ts";
 import { onDayOfYear } from "./anniversary.ts";
+import { inHourOfDay } from "./hour-of-day.ts";
 import { handlesOf, soleUserNamed, usersNamed } from "./people.ts";
 import type { Scope } from "./scope.ts";
 
@@ -22,7 +23,7 @@ export interface SearchPlan {
   match: string;
   time: Interval;
   likes: Interval;
-  /** SQL for each `on:`, about the time in that column. */
+  /** SQL for each `on:` and `hour:`, about the time in that column. */
   days(column: string): string[];
 }
 
@@ -37,6 +38,12 @@ interface Filters {
   nowMs: number;
   zone: TimeZone;
 }
+
+/** The bounds that come round again, and so are no interval. */
+const RECURRING: Partial<Record<Bound["name"], typeof onDayOfYear>> = {
+  on: onDayOfYear,
+  hour: inHourOfDay,
+};
 
 export function planFilters(scope: Scope, filters: Filters): SearchPlan {
   const { query, since, until, universe, nowMs, zone } = filters;
@@ -58,7 +65,7 @@ export function planFilters(scope: Scope, filters: Filters): SearchPlan {
   };
   const likes: Interval = { min: null, max: null };
   for (const { bound, negated } of bounds) {
-    if (bound.name === "on") continue;
+    if (RECURRING[bound.name]) continue;
     const interval = bound.name === "min_faves" ? likes : time;
     const isUpper = (bound.name === "until") !== negated;
     if (isUpper) interval.max = Math.min(bound.value, interval.max ?? Infinity);
@@ -70,12 +77,10 @@ export function planFilters(scope: Scope, filters: Filters): SearchPlan {
     );
   }
   const days = (column: string): string[] =>
-    bounds
-      .filter(({ bound }) => bound.name === "on")
-      .map(
-        ({ bound, negated }) =>
-          (negated ? "NOT " : "") + onDayOfYear(column, bound.value, zone, nowMs),
-      );
+    bounds.flatMap(({ bound, negated }) => {
+      const sql = RECURRING[bound.name]?.(column, bound.value, zone, nowMs);
+      return sql ? (negated ? "NOT " : "") + sql : [];
+    });
   return { terms, match: terms ? narrowed(terms, universe) : universe, time, likes, days };
 }
 

@@ -5,7 +5,7 @@ import { type View, viewHref } from "../view.ts";
 
 type ViewLinkProps = { to: Partial<View> } & Pick<
   AnchorHTMLAttributes,
-  "class" | "aria-current" | "children"
+  "class" | "aria-current" | "aria-label" | "children"
 >;
 
 /** A link to another view. A plain click changes it in place; any other is the browser's. */

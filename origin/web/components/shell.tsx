@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { Overview } from "../../../contract/api/browse.ts";
 import type { BirdclawStatusInfo } from "../../../contract/api/types.ts";
 import { errorCode } from "../../../contract/errors.ts";
+import { accountHref, chosenAccount } from "../account.ts";
 import { usePage } from "../context.ts";
 import type { Host } from "../data/host.ts";
 import { LOCKED } from "../data/request.ts";
@@ -9,9 +10,11 @@ import { latest, useLoad } from "../data/use-load.ts";
 import { TABS } from "../tabs.ts";
 import { plural } from "../text/format.ts";
 import { START } from "../view.ts";
+import { AgentsTab } from "./agents-tab.tsx";
 import { DigestTab } from "./digest-tab.tsx";
 import { Icon } from "./icon.tsx";
 import { InboxTab } from "./inbox-tab.tsx";
+import { InsightsTab } from "./insights-tab.tsx";
 import { ViewLink } from "./links.tsx";
 import { PostsTab } from "./posts-tab.tsx";
 import { SearchBox } from "./search-box.tsx";
@@ -39,6 +42,11 @@ export function Shell() {
     return (
       <Alone>
         <Failure error={status.message} />
+        {explorer && chosenAccount() && (
+          <a class="button" href={accountHref(undefined, view.tab)}>
+            Show the default account
+          </a>
+        )}
       </Alone>
     );
   }
@@ -55,7 +63,7 @@ export function Shell() {
   const { label, posts, syncs } = TABS[view.tab];
   return (
     <div class="shell">
-      <Sidebar waiting={status?.counts?.inbox ?? 0} account={overview?.account} />
+      <Sidebar waiting={status?.counts?.inbox ?? 0} overview={overview} />
       <main>
         <header class="heading">
           <h1>{label}</h1>
@@ -92,6 +100,8 @@ function Content({ status, hasModel }: { status: BirdclawStatusInfo; hasModel: b
   if (view.tab === "digest" && host.explorer) {
     return <DigestTab key={view.period} explorer={host.explorer} hasModel={hasModel} />;
   }
+  if (view.tab === "insights" && host.explorer) return <InsightsTab explorer={host.explorer} />;
+  if (view.tab === "agents" && host.explorer) return <AgentsTab explorer={host.explorer} />;
   if (!posts) return <InboxTab />;
 
   const waiting = status.counts?.inbox ?? 0;

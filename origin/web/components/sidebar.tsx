@@ -1,14 +1,20 @@
+import { useRef } from "preact/hooks";
 import type { Overview } from "../../../contract/api/browse.ts";
 import { usePage } from "../context.ts";
-import { TAB_IDS, TABS } from "../tabs.ts";
+import { ELIZA_TABS, TAB_IDS, TABS, type TabId } from "../tabs.ts";
 import { compact } from "../text/format.ts";
 import { tabView } from "../view.ts";
+import { AccountSwitch } from "./account-switch.tsx";
 import { Icon } from "./icon.tsx";
 import { ViewLink } from "./links.tsx";
-import { Avatar } from "./row.tsx";
 
-export function Sidebar({ waiting, account }: { waiting: number; account?: Overview["account"] }) {
-  const { host, view } = usePage();
+/** A phone has room for six. On the origin the sixth is More, which holds these. */
+const UNDER_MORE: TabId[] = ["mentions", "bookmarks", "digest", "insights", "agents"];
+/** The wide navigation leaves a gap above each of these. */
+const GROUP_STARTS: TabId[] = ["inbox", "insights"];
+
+export function Sidebar({ waiting, overview }: { waiting: number; overview?: Overview }) {
+  const { explorer } = usePage().host;
   return (
     <header class="sidebar">
       <p class="brand">
@@ -16,23 +22,58 @@ export function Sidebar({ waiting, account }: { waiting: number; account?: Overv
         birdgate
       </p>
       <nav class="tabs" aria-label="Archive">
-        {TAB_IDS.filter((tab) => tab !== "digest" || host.explorer).map((tab) => (
-          <ViewLink key={tab} to={tabView(view, tab)} aria-current={tab === view.tab && "page"}>
-            <Icon name={tab} />
-            {TABS[tab].label}
-            {tab === "inbox" && waiting > 0 && <span class="count">{compact(waiting)}</span>}
-          </ViewLink>
+        {(explorer ? TAB_IDS : ELIZA_TABS).map((tab) => (
+          <TabLink key={tab} tab={tab} count={tab === "inbox" ? waiting : 0} />
         ))}
+        {explorer && <More overview={overview} />}
       </nav>
-      {account && (
-        <div class="account">
-          <Avatar name={account.displayName} handle={account.handle} />
-          <p>
-            <bdi class="name">{account.displayName ?? `@${account.handle}`}</bdi>
-            <span>{account.isDemo ? "Invented account" : `@${account.handle}`}</span>
-          </p>
-        </div>
-      )}
+      {overview && <AccountSwitch overview={overview} />}
     </header>
+  );
+}
+
+function TabLink({ tab, count = 0 }: { tab: TabId; count?: number }) {
+  const { host, view } = usePage();
+  const classes = [
+    "tab",
+    host.explorer && UNDER_MORE.includes(tab) && "under-more",
+    GROUP_STARTS.includes(tab) && "group-start",
+  ];
+  return (
+    <ViewLink
+      class={classes.filter(Boolean).join(" ")}
+      to={tabView(view, tab)}
+      aria-current={tab === view.tab && "page"}
+    >
+      <Icon name={tab} />
+      {TABS[tab].label}
+      {count > 0 && <span class="count">{compact(count)}</span>}
+    </ViewLink>
+  );
+}
+
+function More({ overview }: { overview?: Overview }) {
+  const { view } = usePage();
+  const menu = useRef<HTMLDivElement>(null);
+  return (
+    <>
+      <button
+        type="button"
+        class="tab more-tabs"
+        popovertarget="more-tabs"
+        aria-current={UNDER_MORE.includes(view.tab)}
+      >
+        <Icon name="more" />
+        More
+      </button>
+      <div id="more-tabs" class="card tab-menu" popover="auto" ref={menu}>
+        <div onClickCapture={() => menu.current?.hidePopover()}>
+          {UNDER_MORE.map((tab) => (
+            <TabLink key={tab} tab={tab} />
+          ))}
+        </div>
+        {overview && <AccountSwitch overview={overview} />}
+      </div>
+    </>
   );
 }

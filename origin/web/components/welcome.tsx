@@ -1,5 +1,6 @@
 /** The two screens before there is anything to read. */
 import { useState } from "preact/hooks";
+import { EXPIRED_LINK, LINK_PARAMETER } from "../../../contract/api/browse.ts";
 import { errorCode } from "../../../contract/errors.ts";
 import { usePage } from "../context.ts";
 import type { Explorer } from "../data/host.ts";
@@ -11,6 +12,10 @@ const STEPS = [
   ["Or carry over birdclaw’s database", "birdgate import birdclaw"],
   ["Or look around an invented account", "birdgate init --demo"],
 ];
+
+const WRONG = "That is not this server’s token.";
+const EXPIRED =
+  "That link has expired. `birdgate serve` prints a new one each time it starts, so use the latest.";
 
 export function Setup({ reason }: { reason: string | null }) {
   const { reload } = usePage();
@@ -40,42 +45,55 @@ export function Setup({ reason }: { reason: string | null }) {
 
 export function Unlock({ explorer }: { explorer: Explorer }) {
   const { reload } = usePage();
-  const [token, setToken] = useState("");
-  const [isWrong, setWrong] = useState(false);
+  const [typed, setTyped] = useState("");
+  const [problem, setProblem] = useState(location.hash === EXPIRED_LINK ? EXPIRED : "");
 
   function onSubmit(event: Event) {
     event.preventDefault();
-    explorer
-      .unlock(token.trim())
-      .then(reload, (error: unknown) => (errorCode(error) === LOCKED ? setWrong(true) : reload()));
+    const linked = tokenInLink(typed);
+    explorer.unlock(linked ?? typed.trim()).then(
+      () => {
+        history.replaceState(history.state, "", location.pathname + location.search);
+        reload();
+      },
+      (error: unknown) => {
+        if (errorCode(error) === LOCKED) setProblem(linked ? EXPIRED : WRONG);
+        else reload();
+      },
+    );
   }
 
   return (
     <Message icon="lock" title="This archive is private">
       <p>
-        Open the link that <code>birdgate serve</code> printed, or enter your{" "}
+        Paste the link that <code>birdgate serve</code> printed, or your{" "}
         <code>BIRDCLAW_WEB_TOKEN</code>.
       </p>
       <form class="unlock" onSubmit={onSubmit}>
         <input
           type="password"
-          aria-label="Web token"
-          placeholder="Web token"
+          aria-label="Link or web token"
+          placeholder="Link or web token"
           autocomplete="off"
           required
           pattern="\s*[!-~]+\s*"
-          value={token}
-          onInput={(event) => setToken(event.currentTarget.value)}
+          value={typed}
+          onInput={(event) => setTyped(event.currentTarget.value)}
         />
         <button type="submit" class="button primary">
           Unlock
         </button>
       </form>
-      {isWrong && (
+      {problem && (
         <p class="wrong" role="alert">
-          That is not this server’s token.
+          <Advice text={problem} />
         </p>
       )}
     </Message>
   );
+}
+
+function tokenInLink(typed: string): string | null {
+  const [, query] = /\?([^#\s]*)/.exec(typed) ?? [];
+  return new URLSearchParams(query).get(LINK_PARAMETER);
 }

@@ -13,6 +13,7 @@ import type { Digest } from "../../../contract/triage.ts";
 import type { Thread, Tweet } from "../../../contract/tweets.ts";
 import type { Listing } from "../tabs.ts";
 import type { View } from "../view.ts";
+import type { OwnerCalls } from "./owner-calls.ts";
 import type { Client } from "./request.ts";
 
 /** A post as the five routes give it, and what the origin knows besides. */
@@ -68,7 +69,7 @@ export interface PostCalls {
 }
 
 /** What only the origin's routes can do. */
-export interface Explorer extends PostCalls {
+export interface Explorer extends PostCalls, OwnerCalls {
   overview(): Promise<Overview>;
   digest(period: BirdclawDigestPeriod, useModel: boolean): Promise<Digest>;
   unlock(token: string): Promise<void>;

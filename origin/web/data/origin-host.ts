@@ -1,11 +1,13 @@
-import { WEB_TOKEN_HEADER } from "../../../contract/api/browse.ts";
+import { ACCOUNT_PARAMETER, WEB_TOKEN_HEADER } from "../../../contract/api/browse.ts";
 import type { Inbox, InboxItem } from "../../../contract/triage.ts";
+import { chosenAccount } from "../account.ts";
 import { commonCalls, type Host, MAX_ROWS, type ShownItem } from "./host.ts";
 import { fetchPosts, postCalls } from "./origin-posts.ts";
+import { ownerCalls } from "./owner-calls.ts";
 import { createClient } from "./request.ts";
 
 export function originHost(): Host {
-  const client = createClient();
+  const client = createClient(() => ({ query: { [ACCOUNT_PARAMETER]: chosenAccount() } }));
   return {
     ...commonCalls(client),
 
@@ -15,6 +17,7 @@ export function originHost(): Host {
       (await client.get<Inbox>("triage", { kind, limit: MAX_ROWS })).items.map(shownItem),
 
     explorer: {
+      ...ownerCalls(client),
       overview: () => client.get("overview"),
       ...postCalls(client),
       digest: (period, useModel) => client.post("report", { period, useModel }),

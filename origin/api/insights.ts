@@ -1,0 +1,43 @@
+/** The figures of the page's Insights, from one state of the database. Runs in the child process. */
+import { type Insights, LIKED_QUERY } from "../../contract/api/insights.ts";
+import type { Grouping } from "../../contract/count.ts";
+import type { Sort } from "../../contract/tweets.ts";
+import { markHidden } from "../rules/marks.ts";
+import { findTimeZone } from "../search/time-zones.ts";
+import { countPosts } from "../store/read/count/count.ts";
+import type { Hiding, Scope } from "../store/read/scope.ts";
+import { searchPosts } from "../store/read/search.ts";
+
+const SHOWN_POSTS = 3;
+const SHOWN_NAMES = 6;
+
+export function readInsights(
+  scope: Scope,
+  { timeZone, hiding }: { timeZone?: string; hiding: Hiding },
+): Insights {
+  const own = { resource: "authored", timeZone } as const;
+  const count = (groupBy: Grouping, limit?: number) =>
+    countPosts(scope, { ...own, groupBy, limit });
+  const first = (query: string, sort: Sort) =>
+    markHidden(scope, hiding, searchPosts(scope, { ...own, query, sort, limit: SHOWN_POSTS }))
+      .items;
+
+  const today = new Date(findTimeZone(timeZone).toWallClock(Date.now())).toISOString();
+  const query = `on:${today.slice(5, 10)} until:${today.slice(0, 4)}`;
+  const { total, groups: years } = count("year");
+  return {
+    total,
+    years,
+    hours: count("hour").groups,
+    repliedTo: count("repliedTo", SHOWN_NAMES).groups,
+    mentioned: count("mention", SHOWN_NAMES).groups,
+    sites: count("domain", SHOWN_NAMES).groups,
+    tags: count("hashtag", SHOWN_NAMES).groups,
+    mostLiked: first(LIKED_QUERY, "likes"),
+    onThisDay: {
+      query,
+      count: countPosts(scope, { ...own, query }).total,
+      posts: first(query, "recent"),
+    },
+  };
+}
