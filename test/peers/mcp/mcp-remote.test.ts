@@ -44,7 +44,7 @@ test.each([
       stderr: "ignore",
     }),
   );
-  expect((await client.listTools()).tools).toHaveLength(2);
+  expect((await client.listTools()).tools).toHaveLength(3);
   const result = await client.callTool({
     name: "search_tweets",
     arguments: { query: "sqlite", limit: 2 },
