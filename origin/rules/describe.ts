@@ -1,10 +1,12 @@
 /** A scope in words, for its client and for the owner. */
 import type { ClientScope } from "./rules.ts";
 
+const LIST = new Intl.ListFormat("en");
+
 /** The collections and the period. Undefined when neither is limited. */
 export function describeReach({ only, since, until }: ClientScope): string | undefined {
   if (!only && !since && !until) return undefined;
-  const posts = only ? `posts in ${new Intl.ListFormat("en").format(only)}` : "posts";
+  const posts = only ? `posts in ${LIST.format(only)}` : "posts";
   const period = [since && `from ${toMinute(since)} on`, until && `before ${toMinute(until)}`]
     .filter(Boolean)
     .join(" and ");

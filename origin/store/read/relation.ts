@@ -1,7 +1,7 @@
 import type { Relation } from "../../../contract/relation.ts";
 import type { FollowList } from "../../records/records.ts";
 import { prepare } from "../db/connection.ts";
-import type { Scope } from "./scope.ts";
+import { isScoped, type Scope } from "./scope.ts";
 
 /** SQL: 1 or 0, or NULL for someone who is absent from a list that was never seen whole. */
 const isOn = (list: FollowList): string => `coalesce(
@@ -15,8 +15,7 @@ const RELATION = `SELECT ${isOn("followers")} AS follower, ${isOn("following")} 
  * of them. Hidden posts play no part: an answer must not show that there are any.
  */
 export function relationTo(scope: Scope, userId: bigint): Relation {
-  const isScoped = Object.values(scope.limits).some((limit) => limit !== undefined);
-  if (isScoped || String(userId) === scope.account.userId) return {};
+  if (isScoped(scope) || String(userId) === scope.account.userId) return {};
   const { follower = null, followed = null } =
     prepare<Record<"follower" | "followed", bigint | null>>(scope, RELATION).get({ userId }) ?? {};
   return {

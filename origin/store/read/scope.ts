@@ -35,8 +35,18 @@ export interface Scope {
 export { read } from "./read.ts";
 
 /** Whether the account may hold posts that this reader cannot see. */
-export function isLimited({ limits, hidden }: Scope): boolean {
-  return hidden !== undefined || Object.values(limits).some((limit) => limit !== undefined);
+export function isLimited(scope: Scope): boolean {
+  return scope.hidden !== undefined || isScoped(scope);
+}
+
+/** Whether the reader is kept to some collections or to a period. */
+export function isScoped({ limits }: Scope): boolean {
+  return Object.values(limits).some((limit) => limit !== undefined);
+}
+
+/** SQL, to follow a condition: the post with this id is not hidden. */
+export function andNotHidden({ hidden }: Scope, id: string): string {
+  return hidden ? ` AND ${id} NOT IN ${hidden}` : "";
 }
 
 /** Those of the collections that the reader may see. */
@@ -57,8 +67,7 @@ export function inScope(
   let sql = heldIn(tweet, allowed(scope, collections));
   if (sinceMs !== undefined) sql += ` AND ${tweet}.created_at >= ${BigInt(sinceMs)}`;
   if (untilMs !== undefined) sql += ` AND ${tweet}.created_at < ${BigInt(untilMs)}`;
-  if (scope.hidden) sql += ` AND ${tweet}.id NOT IN ${scope.hidden}`;
-  return sql;
+  return sql + andNotHidden(scope, `${tweet}.id`);
 }
 
 /** SQL: the post is in scope, and neither deleted nor an edit's earlier version. */

@@ -12,7 +12,7 @@ import { prepare } from "../db/connection.ts";
 import { heldIn, tweetsOf, VIEWS, type View } from "../db/views.ts";
 import { dayOnly, onWallClock, widenedByADay } from "./day-only.ts";
 import { type Interval, narrowed, planFilters, within } from "./filters.ts";
-import { isLimited, type Scope, visible } from "./scope.ts";
+import { isLimited, isScoped, type Scope, visible } from "./scope.ts";
 
 /** A view that has this share of the posts is read sooner by a pass over all than through its index. */
 const SHARE_WORTH_A_FULL_PASS = 0.3;
@@ -35,7 +35,7 @@ export interface Selection {
   conditions: string;
   /** SQL: the post `t` is visible in the views and the period, whatever else was asked. */
   inPeriod: string;
-  /** Whether the index and the range of ids leave out most of what `conditions` would. */
+  /** Whether the index, the range of ids and `andNotHidden` leave out most of what `conditions` would. */
   isMostlyIndexed: boolean;
   /** An FTS5 expression for the posts that have the query's terms and also match the given one. */
   narrow(expression: string): string;
@@ -88,7 +88,7 @@ export function selectPosts(scope: Scope, filters: PostFilters): Selection {
   const conditionsOn = (tweet: string): string =>
     [...inPeriod(tweet), ...unindexed(tweet)].join(" AND ");
   const conditions = conditionsOn("t");
-  const isMostlyIndexed = unindexed("t").length === 0 && !isLimited(scope);
+  const isMostlyIndexed = unindexed("t").length === 0 && !isScoped(scope);
   const source = `FROM ${rows} AND ${id} BETWEEN +:lowestId AND +:highestId AND ${conditions}`;
   return {
     scope,
@@ -106,6 +106,7 @@ export function selectPosts(scope: Scope, filters: PostFilters): Selection {
     conditions,
     isWholeView:
       isMostlyIndexed &&
+      !isLimited(scope) &&
       terms === undefined &&
       views.length === 1 &&
       (time.min ?? time.max) === null,

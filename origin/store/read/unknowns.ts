@@ -6,6 +6,7 @@ import { type Term, termsOf } from "../../search/query.ts";
 import { prepare } from "../db/connection.ts";
 import { heldIn, tweetsOf, VIEWS, type View } from "../db/views.ts";
 import { toIsoTime } from "./lookup.ts";
+import { oncePerScope } from "./once-per-scope.ts";
 import { allowed, type Scope, visible } from "./scope.ts";
 import type { Selection } from "./selection.ts";
 
@@ -66,12 +67,15 @@ function describeEmpty(scope: Scope, view: View): string {
 
 /** Those of the selection's views in which the reader can see no post at all. */
 export function emptyViews({ scope, views }: Selection): View[] {
-  return views.filter(
-    (view) =>
-      allowed(scope, VIEWS[view]).length === 0 ||
-      prepare(scope, `SELECT 1 ${visibleIn(scope, view)}`).get() === undefined,
-  );
+  return views.filter((view) => oldestIn(scope, view).length === 0);
 }
+
+/** The time of the view's first visible post, if it has one. Finding it passes every hidden one before it. */
+const oldestIn = oncePerScope((scope, view: View): (bigint | null)[] => {
+  if (allowed(scope, VIEWS[view]).length === 0) return [];
+  const sql = `SELECT created_at ${visibleIn(scope, view)} ORDER BY id LIMIT 1`;
+  return prepare<bigint | null>(scope, sql).pluck().all();
+});
 
 /** SQL: `FROM` and `WHERE` for the view's visible posts, as `t`. */
 function visibleIn(scope: Scope, view: View): string {
@@ -100,8 +104,7 @@ function needOf(term: Term): string | undefined {
 function beforeTheStart({ scope, views: [view], parameters }: Selection): string | undefined {
   if (parameters.timeMax === null) return undefined;
   // An undated post is older than any other, and then the start is not known.
-  const sql = `SELECT created_at ${visibleIn(scope, view)} ORDER BY id`;
-  const first = prepare<bigint | null>(scope, sql).pluck().get();
+  const [first] = oldestIn(scope, view);
   if (!first || Number(parameters.timeMax) > first) return undefined;
   return `The oldest post held in ${view} is from ${toIsoTime(first)?.slice(0, 10)}. Nothing earlier is known.`;
 }

@@ -1,5 +1,6 @@
 /** A first, rough order of the posts that have any clue. It authorises nothing. */
 import { prepare } from "../../db/connection.ts";
+import { andNotHidden } from "../scope.ts";
 import type { Selection } from "../selection.ts";
 import { anyForm, type HeldClue, type HeldForm } from "./weigh.ts";
 
@@ -80,7 +81,8 @@ function newestFinder(selection: Selection, limit: number): (expression: string)
   const statement = prepare<bigint>(
     scope,
     `SELECT own_tweet_index.rowid FROM own_tweet_index (:match) ${rowCheck}
-     WHERE own_tweet_index.rowid BETWEEN :lowestId AND :highestId ORDER BY 1 DESC LIMIT +:limit`,
+     WHERE own_tweet_index.rowid BETWEEN :lowestId AND :highestId
+       ${andNotHidden(scope, "own_tweet_index.rowid")} ORDER BY 1 DESC LIMIT +:limit`,
   ).pluck();
   return (expression) =>
     statement.all({ ...parameters, match: selection.narrow(expression), limit: BigInt(limit) });
