@@ -4,6 +4,9 @@ import type { Migrated } from "../origin/store/db/migrate.ts";
 import { needsMigration, withStore } from "../origin/store/db/open.ts";
 import { note } from "./output.ts";
 
+const CIRCLE_UNMARKED =
+  "Format 1 did not mark Circle posts. If you wrote any, import your export again to hide them from agents.";
+
 /**
  * The home, for a command that the owner runs. An older database is brought up to date first,
  * since a script written for an earlier release runs no `db migrate`.
@@ -29,6 +32,7 @@ export function describeMigration({ from, to, backup, warnings }: Migrated): str
   if (!backup) return `The database has the current format, ${to}.`;
   return [
     `Migrated from format ${from} to ${to}. The old file is kept as ${backup}`,
+    ...(from === 1 ? [CIRCLE_UNMARKED] : []),
     ...warnings,
   ].join("\n");
 }

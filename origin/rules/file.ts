@@ -3,8 +3,8 @@
 import { lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { BirdgateError, errorCode } from "../../contract/errors.ts";
-import { isFields, parseJson } from "../../contract/json.ts";
+import { BirdgateError, errorCode, errorMessage } from "../../contract/errors.ts";
+import { fieldsOf } from "../../contract/json.ts";
 import { type Lock, tryLock } from "../../system/lock.ts";
 import { writePrivateFile } from "../../system/private-file.ts";
 import type { Home } from "../home.ts";
@@ -14,6 +14,11 @@ import { type Rules, rulesSchema } from "./rules.ts";
 const VERSION = 1;
 const LOCK_WAIT_MS = 10_000;
 const LOCK_RETRY_MS = 20;
+const START_AGAIN = "or delete the file to drop every rule.";
+const UTF8 = new TextDecoder("utf-8", { fatal: true });
+
+/** The file is read for every call, since its time and size can miss a change. Only checking is saved. */
+let lastChecked: { text: string; rules: Rules } | undefined;
 
 /** `problem` quotes nothing from the file and names no path, so an agent may be told it. */
 export class RulesUnreadable extends BirdgateError {
@@ -31,24 +36,33 @@ export function readRules(home: Home): Rules {
   const path = rulesPath(home);
   const text = readText(path);
   if (text === undefined) return rulesSchema.parse({});
+  if (lastChecked?.text !== text) lastChecked = { text, rules: parseRules(text, path) };
+  return lastChecked.rules;
+}
 
-  const startAgain = "or delete the file to drop every rule.";
-  const saved = parseJson(text);
-  if (!isFields(saved)) {
-    throw new RulesUnreadable(path, "it is not a JSON object in UTF-8", `Mend it, ${startAgain}`);
-  }
-  const { version, ...rules } = saved;
+function parseRules(text: string, path: string): Rules {
+  const { version, ...rules } = parseObject(text, path);
   if (typeof version === "number" && version > VERSION) {
     throw new RulesUnreadable(path, "a newer birdgate wrote it", "Upgrade birdgate.");
   }
   if (version !== VERSION) {
-    throw new RulesUnreadable(path, "it has no valid version", `Add "version": ${VERSION}.`);
+    throw new RulesUnreadable(path, "it has no valid version", `Give it "version": ${VERSION}.`);
   }
   const parsed = rulesSchema.safeParse(rules);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   const place = [...(issue?.path ?? []), ...(issue && "keys" in issue ? issue.keys : [])].join(".");
-  throw new RulesUnreadable(path, "a setting in it is not valid", `Mend ${place}, ${startAgain}`);
+  const fix = `Mend ${place} (${issue?.message}), ${START_AGAIN}`;
+  throw new RulesUnreadable(path, "a setting in it is not valid", fix);
+}
+
+function parseObject(text: string, path: string): Record<string, unknown> {
+  try {
+    return fieldsOf(JSON.parse(text));
+  } catch (cause) {
+    const fix = `Mend it (${errorMessage(cause)}), ${START_AGAIN}`;
+    throw new RulesUnreadable(path, "it is not a JSON object", fix);
+  }
 }
 
 /** Saves what `change` returns. Commands that run at once take turns, so that neither is lost. */
@@ -68,7 +82,7 @@ function readText(path: string): string | undefined {
   try {
     // A link that leads nowhere is not the same as having no rules.
     if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+    return UTF8.decode(readFileSync(path));
   } catch (cause) {
     const code = errorCode(cause);
     const [problem, fix] =

@@ -9,6 +9,7 @@ import { ORDERS } from "../store/read/order.ts";
 import type { Scope } from "../store/read/scope.ts";
 import { countAll, selectPosts } from "../store/read/selection.ts";
 import { updateRules } from "./file.ts";
+import { refusePostInQuery } from "./post-in-query.ts";
 import type { HideRule, Rules } from "./rules.ts";
 
 /** The one rule that holds until the owner removes it, though nobody added it. */
@@ -26,19 +27,21 @@ export interface RuleEffect {
 
 /** A post's address or id means that post. Anything else is a query, and so is a number such as 2020. */
 export function readHideRule(scope: Scope, typed: string): HideRule {
-  const text = typed.trim().replace(/\s+/g, " ");
+  const text = singleSpaced(typed);
   const linked = /\s/.test(text) ? undefined : idInStatusUrl(text);
   const id = parseId(linked ?? text);
-  if (id === undefined) return { query: text };
-  const isPost = linked || text.length >= MIN_MODERN_ID_DIGITS || createTweetLookup(scope)(id);
-  return isPost ? { postId: String(id) } : { query: text };
+  if (id && (linked || text.length >= MIN_MODERN_ID_DIGITS || createTweetLookup(scope)(id))) {
+    return { postId: String(id) };
+  }
+  refusePostInQuery(text);
+  return { query: text };
 }
 
 /** Throws, naming the fault, for a query that cannot be read. */
 export function effectOf(scope: Scope, rule: HideRule): RuleEffect {
   const lookUp = createTweetLookup(scope);
   if ("postId" in rule) {
-    const examples = [lookUp(parseId(rule.postId) ?? 0n) ?? []].flat();
+    const examples = [lookUp(BigInt(rule.postId)) ?? []].flat();
     return { count: examples.length, examples };
   }
   const selection = selectPosts(scope, { query: rule.query, resource: "all" });
@@ -62,12 +65,12 @@ export function addHideRule(home: Home, rule: HideRule): Promise<Rules> {
 
 /** Takes the rule as it was typed. A post that a query hides cannot be let out by itself. */
 export function removeHideRule(home: Home, typed: string): Promise<Rules> {
-  const text = typed.trim().replace(/\s+/g, " ");
+  const text = singleSpaced(typed);
   const postId = idInStatusUrl(text) ?? text;
   return updateRules(home, (rules) => {
     if (isCircleRule({ query: text })) return { ...rules, showCircle: true };
     const hide = rules.hide.filter((rule) =>
-      "query" in rule ? rule.query !== text : rule.postId !== postId,
+      "query" in rule ? singleSpaced(rule.query) !== text : rule.postId !== postId,
     );
     if (hide.length < rules.hide.length) return { ...rules, hide };
     throw new BirdgateError(
@@ -75,6 +78,10 @@ export function removeHideRule(home: Home, typed: string): Promise<Rules> {
       `There is no rule ${JSON.stringify(text)}. \`birdgate hide --list\` shows the rules. A post that a query hides stays hidden until that query is removed.`,
     );
   });
+}
+
+function singleSpaced(text: string): string {
+  return text.trim().replace(/\s+/g, " ");
 }
 
 function isCircleRule(rule: HideRule): boolean {

@@ -1,5 +1,6 @@
 /** What the owner has decided that agents may read, and the limits that follow for one client. */
 import { z } from "zod";
+import { parseId } from "../records/ids.ts";
 import { COLLECTIONS } from "../records/records.ts";
 import type { Hiding, Limits } from "../store/read/scope.ts";
 import { isScopeName } from "./names.ts";
@@ -10,7 +11,7 @@ const instant = z.iso.datetime({ offset: true });
 // Every object is strict: a misspelt key, if ignored, would be a limit that does not hold.
 const hideRuleSchema = z.union([
   z.strictObject({ query }),
-  z.strictObject({ postId: z.string().regex(/^\S+$/) }),
+  z.strictObject({ postId: z.string().refine(parseId) }),
 ]);
 
 const scopeSchema = z.strictObject({

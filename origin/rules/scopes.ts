@@ -7,6 +7,7 @@ import { parseDate } from "../search/dates.ts";
 import { parseQuery } from "../search/parse.ts";
 import { toMinute } from "./describe.ts";
 import { updateRules } from "./file.ts";
+import { refusePostInQuery } from "./post-in-query.ts";
 import { type ClientScope, type Rules, scopeOf } from "./rules.ts";
 
 /** Limits as a person types them. */
@@ -20,7 +21,6 @@ export interface TypedScope {
 }
 
 const PERIOD = /^\d{1,5}[hdw]$/i;
-const POST_ADDRESS = /^\d{15,}$|^\S+\/status(?:es)?\/\d+\S*$/;
 
 const NO_ARCHIVE: Vocabulary = {
   universe: "",
@@ -77,10 +77,7 @@ function parseCollections(typed: string): Collection[] {
 }
 
 function parseHiding(query: string, nowMs: number): string {
-  // As a query it would hide the posts that mention this one, and leave the post itself.
-  if (POST_ADDRESS.test(query)) {
-    throw invalidScope("A scope hides by query. To hide one post, run `birdgate hide POST`.");
-  }
+  refusePostInQuery(query);
   // Some faults show only in compiling, and a faulty rule would lock its client out.
   compileQuery(parseQuery(query, nowMs), NO_ARCHIVE);
   return query;

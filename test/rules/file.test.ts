@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { homeAt } from "../../origin/home.ts";
 import { admit } from "../../origin/rules/admit.ts";
@@ -30,6 +30,15 @@ test("the file is private, and reads the same once saved with a BOM and CRLF", a
   expect(readRules(home)).toEqual(rules);
 });
 
+test("a change that keeps the file's size and time holds from the next call", () => {
+  const home = newHome();
+  for (const query of ["aaa", "bbb", "aaa"]) {
+    json({ hide: [{ query }] })(rulesPath(home));
+    utimesSync(rulesPath(home), 1, 1);
+    expect(admit(home, { name: "work" }).limits.hide.queries).toEqual([query]);
+  }
+});
+
 test.each([
   ["empty", text(""), "not a JSON object"],
   ["cut short", text('{"version":1,"hide":[{"query":"secret'), "not a JSON object"],
@@ -39,6 +48,7 @@ test.each([
   ["with a misspelt limit", json({ scopes: { work: { secret: 1 } } }), "not valid"],
   ["with a name in capitals", json({ scopes: { Secret: { only: ["likes"] } } }), "not valid"],
   ["with a date that is none", json({ scopes: { work: { since: "secret" } } }), "not valid"],
+  ["with an address for an id", json({ hide: [{ postId: "x.com/a/status/1" }] }), "not valid"],
   ["a folder", (path) => mkdirSync(path), "EISDIR"],
   ["a link to nothing", (path) => symlinkSync("gone", path), "ENOENT"],
 ])("a file that is %s refuses agents, and is not saved over", async (_, make, reason) => {
@@ -49,6 +59,15 @@ test.each([
   expect(refusal.message).toContain(reason);
   expect(refusal.message).not.toMatch(/secret|birdgate-test/i);
   await expect(setPaused(home, false)).rejects.toThrow(rulesPath(home));
+});
+
+test.each([
+  [text('{"version":1,}'), "position 13"],
+  [json({ scopes: { work: { only: ["Likes"] } } }), /scopes.work.only.0 .*"likes"/],
+])("the owner is told where the file is wrong, and how", (make, fault) => {
+  const home = newHome();
+  make(rulesPath(home));
+  expect(() => readRules(home)).toThrow(fault);
 });
 
 test("changes wait for whoever is editing, and none is lost", async () => {

@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { readHideRule } from "../../origin/rules/hide.ts";
 import { openStore } from "../../origin/store/db/open.ts";
 import { newHome } from "../archive/harness.ts";
 import { exportFiles, folderOf, post } from "../support/exports.ts";
-import { put, readerOf, seededStore, tweet } from "../support/store.ts";
+import { idAt, put, readerOf, seededStore, tweet } from "../support/store.ts";
 
 const hiding = (rules) => ({ hide: { queries: [], postIds: [], circle: true, ...rules } });
 const idsFor = (store, limits) =>
@@ -31,6 +32,43 @@ test("a connection that stays open follows the rules of each reader, and later w
 test("hiding a post hides the version that replaces it", async () => {
   const { store } = await seededStore([tweet(1, "a"), tweet(3, "b", { editChain: ["2", "3"] })]);
   expect(idsFor(store, hiding({ postIds: ["2"] }))).toEqual([1]);
+});
+
+test("the edit of a Circle post stays hidden, though it has no mark", async () => {
+  const { store } = await seededStore([
+    tweet(1, "a"),
+    tweet(2, "b", { isCircle: true }),
+    tweet(3, "c", { editChain: ["2", "3"] }),
+  ]);
+  expect(idsFor(store, hiding())).toEqual([1]);
+});
+
+test.each(["until:7d", "UNTIL:7D", "until：７ｄ"])(
+  "%s hides more as time passes",
+  async (query) => {
+    const { home } = await seededStore([tweet(idAt("2024-01-01"), "a")]);
+    const reading = openStore(join(home, "birdgate.sqlite"), "read");
+    onTestFinished(() => vi.useRealTimers());
+    vi.setSystemTime("2024-01-05");
+    expect(idsFor(reading, hiding({ queries: [query] }))).toHaveLength(1);
+    vi.setSystemTime("2024-01-09");
+    expect(idsFor(reading, hiding({ queries: [query] }))).toEqual([]);
+  },
+);
+
+test("several posts at once, or a mirror's address, are not taken for a query that hides nothing", async () => {
+  const [a, b] = [idAt("2024-01-01"), idAt("2024-01-02")];
+  const { reader } = await seededStore([tweet(a, "a"), tweet(b, "b")]);
+  for (const typed of [
+    `${a} ${b}`,
+    `${a},${b}`,
+    `${a} OR ${b}`,
+    `x.com/me/status/${a} x.com/me/status/${b}`,
+    `https://mirror.example/me/status/${a}`,
+  ]) {
+    expect(() => reader.run(readHideRule, typed)).toThrow("birdgate hide POST");
+  }
+  expect(reader.run(readHideRule, `"${a}"`)).toEqual({ query: `"${a}"` });
 });
 
 test("a rule that cannot be read refuses the read, without quoting the rule", async () => {

@@ -8,10 +8,6 @@ import { type Selection, selectPosts } from "./selection.ts";
 /** How many readers' sets one connection keeps. */
 const SLOTS = 8;
 
-const EDITED_OR_NAMED = `SELECT CAST(value AS INTEGER) AS id FROM json_each(:postIds)
-  UNION SELECT superseded_by FROM own_tweets
-  WHERE id IN (SELECT CAST(value AS INTEGER) FROM json_each(:postIds))`;
-
 const lastSlotUsed = new WeakMap<Connection, number>();
 
 /**
@@ -56,13 +52,21 @@ export function hiddenAmong(owner: Scope, hiding: Hiding, ids: string[]): Set<st
 /** Statements that each give a column `id`, with their parameters. */
 function hidingQueries(owner: Scope, { queries, postIds, circle }: Hiding): [string, object][] {
   return [
-    [EDITED_OR_NAMED, { postIds: JSON.stringify(postIds) }],
-    [`SELECT id FROM own_circle_posts WHERE ${circle}`, {}],
+    [
+      withLastVersions("SELECT CAST(value AS INTEGER) AS id FROM json_each(:postIds)"),
+      { postIds: JSON.stringify(postIds) },
+    ],
+    [withLastVersions(`SELECT id FROM own_circle_posts WHERE ${circle}`), {}],
     ...queries.map((query): [string, object] => {
       const { source, parameters } = selectRule(owner, query);
       return [`SELECT t.id ${source}`, parameters];
     }),
   ];
+}
+
+/** SQL: an edit has a new id, and must not bring a hidden post back. */
+function withLastVersions(ids: string): string {
+  return `${ids} UNION SELECT superseded_by FROM own_tweets WHERE id IN (${ids})`;
 }
 
 function selectRule(owner: Scope, query: string): Selection {

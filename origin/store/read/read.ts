@@ -1,4 +1,5 @@
 /** Where every read begins. */
+import { fold } from "../../search/fold.ts";
 import { findAccount } from "../db/accounts.ts";
 import { connectionOf, prepareShared, type Store } from "../db/connection.ts";
 import { inSnapshot } from "../db/snapshot.ts";
@@ -7,7 +8,7 @@ import type { Limits, Scope } from "./scope.ts";
 
 const MAX_KEPT_SCOPES = 8;
 /** A rule with such a date hides other posts as time passes. */
-const MOVING_DATE = /\b(?:since|until|on):\W?(?:now|today|yesterday|\d+[hdw])\b/i;
+const MOVING_DATE = /\b(?:since|until|on):\W*(?:now|today|yesterday|\d+[hdw])\b/;
 
 /** While nothing changes, a reader gets the same scope again, and with it all that was looked up. */
 const keptScopes = new WeakMap<Store, Map<string, Scope>>();
@@ -35,7 +36,7 @@ export function read<T>(
 function stateKey({ store, account }: Scope, hide: Limits["hide"]): string | undefined {
   if (!connectionOf(store).readonly) return undefined;
   const version = prepareShared(store, "PRAGMA data_version").pluck().get();
-  const isMoving = hide?.queries.some((query) => MOVING_DATE.test(query));
+  const isMoving = hide && MOVING_DATE.test(fold(hide.queries.join(" ")));
   const minute = isMoving && Math.floor(Date.now() / 60_000);
   return JSON.stringify([account.id, String(version), minute, hide]);
 }
