@@ -52,7 +52,7 @@ describe("a search", () => {
       "Nothing here matches “kingfsher”. The nearest spelling in the archive is “kingfisher”.",
     ]);
     await expectAccessible(page);
-    await page.getByRole("link", { name: "Search for kingfisher weir" }).click();
+    await page.getByRole("link", { name: "Search for “kingfisher weir”" }).click();
     await soon(() => totalOf(page)).toBe("1 match");
   });
 
@@ -109,6 +109,7 @@ test("a thread has its other branches, opens at the chosen post, and leaves no s
     "an answer",
     "a sibling",
   ]);
+  expect(await thread.locator(".sheet-head").textContent()).toContain("3 posts");
   const { y } = await thread.locator("[aria-current=true]").boundingBox();
   expect([y > 50, y < 80]).toEqual([true, true]);
 

@@ -59,6 +59,7 @@ export function ListControls({ explorer, listing }: { explorer: Explorer; listin
 
 function describeSize({ total, months }: Tally, { q, month }: View): string {
   const count = month ? countIn(months, month) : total;
+  if (q && count === 0) return "0 exact matches";
   const size = q ? plural(count, "match", "matches") : plural(count, "post");
   return month ? `${size} in ${monthName(month, "short")}` : size;
 }

@@ -7,12 +7,12 @@ const SYNTAX = [
   ["css OR html", "Either word"],
   ["-word", "Without that word"],
   ["migrat*", "Words that begin so"],
-  ["#tag @name", "A tag, or a mention"],
-  ["from:name to:name", "By, or replying to, a person"],
+  ["#tag, @name", "A tag, or a mention"],
+  ["from:name, to:name", "By, or replying to, a person"],
   ["github.com", "Links to that site"],
-  ["has:media has:links", "With a picture or video, or a link"],
-  ["is:reply is:repost is:quote", "That kind of post"],
-  ["since:2022 until:2023-06", "From, and before, a date"],
+  ["has:media, has:links", "With media, or a link"],
+  ["is:reply, is:repost, is:quote", "That kind of post"],
+  ["since:2022, until:2023-06", "From, and before, a date"],
   ["on:12-25", "That day in any year"],
   ["min_faves:10", "At least that many likes"],
 ] as const;
@@ -20,7 +20,7 @@ const SYNTAX = [
 const KEYS = [
   ["/", "Go to the search box"],
   ["↓", "From the box to the results"],
-  ["j k", "Next and previous post"],
+  ["j, k", "Next and previous post"],
   ["Enter", "Open its thread"],
   ["?", "This help"],
 ] as const;
@@ -57,7 +57,9 @@ function Terms({ terms }: { terms: readonly (readonly [string, string])[] }) {
       {terms.map(([term, meaning]) => (
         <div key={term}>
           <dt>
-            <code>{term}</code>
+            {term.split(", ").map((part) => (
+              <code key={part}>{part}</code>
+            ))}
           </dt>
           <dd>{meaning}</dd>
         </div>

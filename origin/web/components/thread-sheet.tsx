@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { usePage } from "../context.ts";
 import type { Explorer, ShownThread } from "../data/host.ts";
 import { useLoad } from "../data/use-load.ts";
+import { plural } from "../text/format.ts";
 import { Icon } from "./icon.tsx";
 import { ViewLink } from "./links.tsx";
 import { PostRow } from "./post-row.tsx";
@@ -38,6 +39,9 @@ export function ThreadSheet({ explorer }: { explorer: Explorer }) {
       <div class="sheet-body">
         <div class="sheet-head">
           <h2>Thread</h2>
+          {loaded.state === "ready" && !loaded.value.truncated && (
+            <p class="hint">{plural(loaded.value.posts.length, "post")}</p>
+          )}
           <button type="button" class="icon-button" aria-label="Close" onClick={close}>
             <Icon name="close" />
           </button>

@@ -85,7 +85,10 @@ function batchOf({ items, hasMore, nextCursor }: PostsPage, isClose?: boolean): 
 
 function offerOf({ label, request }: Suggestion, { month }: View): Offer {
   const { query = "", resource, since } = request;
-  return { label, to: { q: query, all: resource === "all", month: since ? month : "" } };
+  const quoted = label.endsWith(` for ${query}`)
+    ? `${label.slice(0, -query.length)}“${query}”`
+    : label;
+  return { label: quoted, to: { q: query, all: resource === "all", month: since ? month : "" } };
 }
 
 export function shownPost(tweet: Tweet): ShownPost {
