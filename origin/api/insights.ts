@@ -18,12 +18,17 @@ export function readInsights(
   const own = { resource: "authored", timeZone } as const;
   const count = (groupBy: Grouping, limit?: number) =>
     countPosts(scope, { ...own, groupBy, limit });
+  const matching = (query: string) => countPosts(scope, { ...own, query }).total;
   const first = (query: string, sort: Sort) =>
     markHidden(scope, hiding, searchPosts(scope, { ...own, query, sort, limit: SHOWN_POSTS }))
       .items;
 
   const today = new Date(findTimeZone(timeZone).toWallClock(Date.now())).toISOString();
   const query = `on:${today.slice(5, 10)} until:${today.slice(0, 4)}`;
+  // A search for a site finds its subdomains too, and the figure should agree with where it leads.
+  const sites = count("domain", SHOWN_NAMES)
+    .groups.map(({ key }) => ({ key, count: matching(key) }))
+    .sort((a, b) => b.count - a.count);
   const { total, groups: years } = count("year");
   return {
     total,
@@ -31,12 +36,12 @@ export function readInsights(
     hours: count("hour").groups,
     repliedTo: count("repliedTo", SHOWN_NAMES).groups,
     mentioned: count("mention", SHOWN_NAMES).groups,
-    sites: count("domain", SHOWN_NAMES).groups,
+    sites,
     tags: count("hashtag", SHOWN_NAMES).groups,
     mostLiked: first(LIKED_QUERY, "likes"),
     onThisDay: {
       query,
-      count: countPosts(scope, { ...own, query }).total,
+      count: matching(query),
       posts: first(query, "recent"),
     },
   };

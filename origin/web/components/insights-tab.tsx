@@ -3,7 +3,7 @@ import { type Insights, LIKED_QUERY } from "../../../contract/api/insights.ts";
 import type { Group } from "../../../contract/count.ts";
 import type { Explorer, ShownPost } from "../data/host.ts";
 import { useLoad } from "../data/use-load.ts";
-import { plural, TIME_ZONE } from "../text/format.ts";
+import { compact, plural, TIME_ZONE } from "../text/format.ts";
 import { START, type View } from "../view.ts";
 import { Icon } from "./icon.tsx";
 import { ViewLink } from "./links.tsx";
@@ -121,7 +121,7 @@ function Columns({ title, aside, figures }: { title: string; aside: string; figu
           const name = `${label}: ${plural(count, "post")}`;
           const column = (
             <>
-              <i style={shareOf(count, figures)} />
+              <i style={shareOf(count, figures)} data-count={count > 0 ? compact(count) : ""} />
               <span>{label}</span>
             </>
           );
