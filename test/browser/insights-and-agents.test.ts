@@ -74,6 +74,8 @@ test("Agents shows what a client may read and has read, and pauses them all", as
   expect(await section("Hidden from every agent").textContent()).toContain("salary1 post");
   await section("work").getByText("The posts that it read").click();
   await soon(() => textsIn(page)).toEqual(["new year in Tokyo"]);
+  await page.getByRole("button", { name: "Hide from agents" }).click();
+  await soon(() => section("Hidden from every agent").textContent()).toContain(NEW_YEAR);
 
   await page.getByRole("button", { name: "Pause all" }).click();
   await page.getByText("Every agent is paused").waitFor();

@@ -6,6 +6,7 @@ import type { Explorer } from "../data/host.ts";
 import { latest, useLoad } from "../data/use-load.ts";
 import { plural } from "../text/format.ts";
 import { START } from "../view.ts";
+import { useHidingRevision } from "./hide-button.tsx";
 import { Icon } from "./icon.tsx";
 import { ViewLink } from "./links.tsx";
 import { PostRow } from "./post-row.tsx";
@@ -19,7 +20,7 @@ const KINDS: Record<AgentClient["kind"], string> = {
 };
 
 export function AgentsTab({ explorer }: { explorer: Explorer }) {
-  const loaded = useLoad(() => explorer.agents(), []);
+  const loaded = useLoad(() => explorer.agents(), [useHidingRevision()]);
   const agents = latest(loaded);
   if (loaded.state === "failed") return <Failure error={loaded.error} />;
   if (!agents) return <Skeleton />;

@@ -23,6 +23,17 @@ export function useHidden({ id, details }: ShownPost): boolean {
   return changedTo ?? details?.hiddenFromAgents ?? false;
 }
 
+/** Rises each time that a post is hidden or unhidden from its row. */
+export function useHidingRevision(): number {
+  const [revision, setRevision] = useState(0);
+  useLayoutEffect(() => {
+    const listener = () => setRevision((current) => current + 1);
+    listeners.add(listener);
+    return () => void listeners.delete(listener);
+  }, []);
+  return revision;
+}
+
 export function HideButton({ post, isHidden }: { post: ShownPost; isHidden: boolean }) {
   const { host, notify } = usePage();
   const { explorer } = host;
