@@ -163,6 +163,15 @@ test("the pages are the whole ranking, each post once, and until keeps its meani
   expect(() => reader.search({ ...request, untilId: "7", limit: 1 })).toThrow(/nextCursor/);
 });
 
+test("the words of posts that a reader may not see crowd out none of its own", async () => {
+  const unseen = [..."abcdefghijklmnopqrst"].map((end, at) =>
+    tweet(at + 2, `garden${end}`, { collection: "likes" }),
+  );
+  const { store } = await seededStore([tweet(1, "gardening"), ...unseen]);
+  const limited = readerOf(store, undefined, { collections: ["authored"] });
+  expect(limited.search({ about: "garden", limit: 9 }).items).toMatchObject([{ id: "1" }]);
+});
+
 test("a quote is found by its quoted post when that arrives later, and the index stays sound", async () => {
   const { reader, store } = await seededStore([tweet(2, "So true", { quotedId: "1" })]);
   await put(store, [tweet(1, "Marmalade season", { collection: "context" })]);

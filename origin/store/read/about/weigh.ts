@@ -6,8 +6,9 @@ import { asQuotedToken, asSideToken } from "../../../search/about/side-words.ts"
 import { literal } from "../../../search/compile.ts";
 import { spellingsOf } from "../../../search/joined-words.ts";
 import { prepare } from "../../db/connection.ts";
-import { type Scope, visible } from "../scope.ts";
-import { postsWith, similarWords } from "./vocabulary.ts";
+import { oncePerScope } from "../once-per-scope.ts";
+import { isLimited, type Scope, visible } from "../scope.ts";
+import { type HeldWord, postsWith, similarWords } from "./vocabulary.ts";
 
 const MAX_SIMILAR_WORDS = 16;
 /** A word that the archive has as it is was probably spelled as it was meant. */
@@ -37,7 +38,7 @@ export function weighClues(scope: Scope, clues: Clue[], archivePosts: number): H
   return clues.map((clue, at) => {
     const { tokens } = clue;
     const exact = { tokens, similarity: 1, trust: 1, posts: countPosts(scope, tokens) };
-    const visiblePosts = clue.isContent ? countVisible(scope, tokens) : 0;
+    const visiblePosts = clue.isContent ? countVisible(scope, literal(...tokens)) : 0;
     const [word = ""] = tokens;
     const neighbours = { before: clues[at - 1], after: clues[at + 1] };
     const others =
@@ -66,14 +67,38 @@ export function anyForm(forms: Pick<Form, "tokens">[]): string {
 type Candidate = Omit<HeldForm, "value"> & { trust: number };
 
 function similarForms(scope: Scope, word: string, visiblePosts: number): Candidate[] {
-  return similarWords(scope, word, { typos: visiblePosts < WELL_SPELLED_FROM_POSTS })
-    .slice(0, MAX_SIMILAR_WORDS)
-    .map(({ word: other, posts, similarity, kind }) => ({
+  const similar = similarWords(scope, word, { typos: visiblePosts < WELL_SPELLED_FROM_POSTS });
+  return (similar.length > MAX_SIMILAR_WORDS ? bestVisible(scope, similar) : similar).map(
+    ({ word: other, posts, similarity, kind }) => ({
       tokens: [other],
       similarity,
       trust: visiblePosts > 0 && kind === "typo" ? TYPO_OF_HELD_WORD : 1,
       posts,
-    }));
+    }),
+  );
+}
+
+/** A word of a hidden post must not take the place of one that the reader could find. */
+function bestVisible(scope: Scope, words: ReturnType<typeof similarWords>): typeof words {
+  const visiblePosts = ({ word, posts }: HeldWord): number =>
+    isLimited(scope)
+      ? countVisible(scope, `${literal(word)} OR ${literal(asSideToken(word))}`)
+      : Math.min(posts, COMMON_FROM_POSTS);
+
+  // They come closest first, so the rest need no counting once there are enough closer ones.
+  const counted: typeof words = [];
+  for (const word of words) {
+    if (word.similarity < (counted[MAX_SIMILAR_WORDS - 1]?.similarity ?? 0)) break;
+    if (visiblePosts(word) > 0) counted.push(word);
+  }
+  return counted
+    .sort(
+      (a, b) =>
+        b.similarity - a.similarity ||
+        visiblePosts(b) - visiblePosts(a) ||
+        (a.word < b.word ? -1 : 1),
+    )
+    .slice(0, MAX_SIMILAR_WORDS);
 }
 
 /** `rangeslider` as `range slider`, the other way round, and a word with its article joined to it. */
@@ -115,7 +140,7 @@ function countPosts(scope: Scope, tokens: string[]): number {
 }
 
 /** Up to a bound. What is found and what is marked weak follow from this, so it obeys the scope. */
-function countVisible(scope: Scope, tokens: string[]): number {
+const countVisible = oncePerScope((scope, expression: string): number => {
   const posts = prepare(
     scope,
     `SELECT count(*) FROM (
@@ -123,9 +148,9 @@ function countVisible(scope: Scope, tokens: string[]): number {
        WHERE ${visible(scope, "t")} LIMIT ${COMMON_FROM_POSTS})`,
   )
     .pluck()
-    .get(literal(...tokens));
+    .get(expression);
   return Number(posts);
-}
+});
 
 /** Rare and long words say more. */
 function importanceOf(clue: Clue, visiblePosts: number): number {
