@@ -8,6 +8,14 @@ export function notAnExport(label: string, why: string): BirdgateError {
   );
 }
 
+/** Reading one back would lose which posts are for a Circle, and take its escapes for text. */
+export function notJsonl(label: string): BirdgateError {
+  return new BirdgateError(
+    "not_an_export",
+    `${label} is birdgate's own CSV or Markdown export, which leaves out too much to be imported. Export again with --format jsonl, and import that folder.`,
+  );
+}
+
 export function damagedFile(label: string, how: string): BirdgateError {
   return new BirdgateError(
     "damaged_export",

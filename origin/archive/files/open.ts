@@ -1,11 +1,12 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { BirdgateError, errorCode, errorMessage } from "../../../contract/errors.ts";
+import { LEDGER_NAME } from "../../export/ledger.ts";
 import { MAX_DATA_FILES, MAX_FOLDER_LEVELS } from "../limits.ts";
 import { type MediaEntry, mediaNameOf } from "../media/entries.ts";
-import { damagedFile, notAnExport, tooManyFiles } from "./errors.ts";
+import { damagedFile, notAnExport, notJsonl, tooManyFiles } from "./errors.ts";
 import {
   type Container,
   type DataFile,
@@ -72,6 +73,7 @@ async function openFolder(top: string): Promise<Container> {
       }
     }
   }
+  if (files.length === 0 && existsSync(join(top, LEDGER_NAME))) throw notJsonl(top);
   return { ...plain(files, hasMedia), media };
 }
 

@@ -1,7 +1,7 @@
 /** Single files that are not among X's data files, told apart by what they open with. */
 
 import { findHeader } from "./csv.ts";
-import { notAnExport } from "./errors.ts";
+import { notAnExport, notJsonl } from "./errors.ts";
 import { type CsvHeader, type DataFile, placeOf } from "./layout.ts";
 import { findSections } from "./sections.ts";
 import { readHead } from "./utf8.ts";
@@ -16,6 +16,7 @@ export async function filesIn(file: DataFile): Promise<DataFile[]> {
   if (/\.json$/i.test(file.name) || /^\s*\[/.test(head)) return [file];
 
   const csv = findHeader(head);
+  if (csv && isOwnExport(csv)) throw notJsonl(file.label);
   if (csv) return [{ ...file, csv, kind: isOldExport(csv) ? "tweetRows" : "capture" }];
   throw notAnExport(
     file.label,
@@ -38,6 +39,14 @@ async function filesInObject(file: DataFile): Promise<DataFile[]> {
   if (!list) throw notAnExport(file.label, "does not hold a list of records");
   const holds = list.key === "bookmarks" ? "bookmarks" : undefined;
   return [{ ...file, bytes: list.bytes, read: list.read, holds }];
+}
+
+/** The posts.csv or messages.csv of `birdgate export`. */
+function isOwnExport({ columns }: CsvHeader): boolean {
+  return [
+    ["collections", "is_circle"],
+    ["conversation", "sender_id", "media_count"],
+  ].some((names) => names.every((name) => columns.includes(name)));
 }
 
 /** Its posts become the owner's, so a list that names authors or addresses must not pass for it. */
