@@ -9,6 +9,7 @@ import {
 import type { ExportCounts } from "../../origin/export/job.ts";
 import { resolveHome } from "../../origin/home.ts";
 import { mediaFolder } from "../../origin/media/files.ts";
+import { readHiding } from "../../origin/rules/marks.ts";
 import { note, respond } from "../output.ts";
 import { readAccount } from "../reading.ts";
 import { addPostFilters, queryOf } from "../search-options.ts";
@@ -32,21 +33,30 @@ export function define(command: Command): void {
     .addHelpText("after", EXAMPLES)
     .action(async (folder: string, words: string[], { account, media, ...request }: Options) => {
       // Unknown options are let through for the query's sake, so one could land here.
-      if (folder.startsWith("-")) command.error(`error: expected a folder, not '${folder}'`);
+      if (!folder || folder.startsWith("-"))
+        command.error(`error: expected a folder, not '${folder}'`);
       const query = queryOf(command, words);
       // As for an import: V8 would answer its short-lived objects with 100 MB more of nursery.
       setFlagsFromString("--semi-space-growth-factor=1");
+      const home = resolveHome();
+      const hiding = await readHiding(home);
       const report = await readAccount(account, (scope) =>
         exportAccount(scope, {
           ...request,
           folder,
           query,
-          mediaFolder: media ? mediaFolder(resolveHome(), scope.account) : undefined,
+          hiding,
+          mediaFolder: media ? mediaFolder(home, scope.account) : undefined,
           onProgress: progressNotes(),
         }),
       );
       for (const name of report.kept) {
         note(`Note: ${name} is no longer part of the export. It stays, since it was changed.`);
+      }
+      if (report.hiddenFromAgents) {
+        note(
+          `Warning: the export holds ${counted(report.hiddenFromAgents, "post")} that agents may not read here. Your \`hide\` rules are not exported: keep the folder away from agents, and add the rules again wherever you import it.`,
+        );
       }
       respond(command, report, (done) => render(done, request.includeDms));
     });

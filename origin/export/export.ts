@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { BirdgateError } from "../../contract/errors.ts";
 import type { PostFilters } from "../../contract/tweets.ts";
+import { unlessUnreadable } from "../rules/marks.ts";
 import { findTimeZone } from "../search/time-zones.ts";
+import { countHidden } from "../store/read/hidden.ts";
 import { selectContents } from "../store/read/owner/export-rows.ts";
-import type { Scope } from "../store/read/scope.ts";
+import type { Hiding, Scope } from "../store/read/scope.ts";
 import { writeCsv } from "./csv.ts";
 import { type FolderChanges, fillFolder } from "./folder.ts";
 import type { ExportCounts, Job } from "./job.ts";
@@ -22,6 +24,8 @@ export interface ExportRequest extends PostFilters {
   includeDms?: boolean;
   /** The home's copies of the account's pictures and videos, if they are to go along. */
   mediaFolder?: string;
+  /** The owner's rules. They leave nothing out, but the report counts the posts that they hide. */
+  hiding?: Hiding;
   onProgress?(counts: ExportCounts): void;
 }
 
@@ -33,6 +37,8 @@ export interface ExportReport extends FolderChanges {
   account: { id: string; handle: string };
   isFiltered: boolean;
   counts: ExportCounts;
+  /** Exported posts that agents may not read here. Null if the rules were not given or are broken. */
+  hiddenFromAgents: number | null;
 }
 
 /** Writes one state of the account, or what the filters select of it, into a folder. */
@@ -42,6 +48,7 @@ export function exportAccount(scope: Scope, request: ExportRequest): ExportRepor
     format,
     includeDms = false,
     mediaFolder: copies,
+    hiding,
     onProgress,
     ...filters
   } = request;
@@ -67,5 +74,9 @@ export function exportAccount(scope: Scope, request: ExportRequest): ExportRepor
     }
   });
   const account = { id, handle: `@${handle}` };
-  return { ok: true, folder, format, account, isFiltered: !contents.isWhole, counts, ...changes };
+  const hiddenFromAgents = hiding
+    ? unlessUnreadable(() => countHidden(contents.posts, hiding), null)
+    : null;
+  const isFiltered = !contents.isWhole;
+  return { ok: true, folder, format, account, isFiltered, counts, hiddenFromAgents, ...changes };
 }

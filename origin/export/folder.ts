@@ -16,7 +16,8 @@ import { BirdgateError } from "../../contract/errors.ts";
 import { removeAbandoned } from "../abandoned.ts";
 import { checksumOf, type Ledger, readLedger, writeLedger } from "./ledger.ts";
 
-const DRAFTS = /^\.birdgate-draft-(\d+)-\w+$/;
+/** What a killed run leaves, named with its process id: its draft, or an unfinished ledger. */
+const LEFTOVERS = /^\.birdgate-(?:draft-|files\.json\.)(\d+)[-.]\w+$/;
 const MAX_PENDING_CHARACTERS = 256 * 1024;
 const MAX_FILES_NAMED = 3;
 
@@ -39,7 +40,7 @@ export function fillFolder(
 ): FolderChanges {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const earlier = readLedger(folder, owner);
-  removeAbandoned(folder, (name) => DRAFTS.exec(name)?.[1]);
+  removeAbandoned(folder, (name) => LEFTOVERS.exec(name)?.[1]);
   const draft = new Draft(mkdtempSync(join(folder, `.birdgate-draft-${process.pid}-`)));
   try {
     fill(draft);

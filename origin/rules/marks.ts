@@ -34,7 +34,7 @@ export function markHidden<Page extends { items: Tweet[] }>(
   return page;
 }
 
-function unlessUnreadable<T>(work: () => T, fallback: T): T {
+export function unlessUnreadable<T>(work: () => T, fallback: T): T {
   try {
     return work();
   } catch (error) {

@@ -7,11 +7,12 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { cliJson, runCli } from "../support/cli.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { conversation, put, seededStore, tweet } from "../support/store.ts";
-import { exported, filesIn } from "./support.ts";
+import { exported, filesIn, imported } from "./support.ts";
 
 const RECORDS = [tweet(1, "tea"), tweet(2, "rain"), ...conversation("2001", [[9, "2001", "hi"]])];
 
@@ -78,4 +79,56 @@ test("the command takes the search's filters, and import reads its folder", asyn
   const { stdout, stderr } = await runCli(scratchFolder(), ["import", "archive", folder]);
   expect(stdout).toContain("Imported @owner_example\n  1 post\n");
   expect(stderr).toContain("holds only some posts");
+});
+
+/** The environment in which a command is killed just before it would rename a file to `name`. */
+function killedBeforeWriting(name) {
+  const preload = join(scratchFolder(), "kill.mjs");
+  writeFileSync(
+    preload,
+    `import fs from "node:fs";
+     import { syncBuiltinESMExports } from "node:module";
+     const { renameSync } = fs;
+     fs.renameSync = (from, to) =>
+       to.endsWith(${JSON.stringify(name)}) ? process.kill(process.pid, "SIGKILL") : renameSync(from, to);
+     syncBuiltinESMExports();`,
+  );
+  return { NODE_OPTIONS: `--import=${pathToFileURL(preload)}` };
+}
+
+test.each([".birdgate-files.json", "undated.jsonl"])(
+  "an export that is killed before it replaces %s can be run again, on a changed archive",
+  async (name) => {
+    const { home, store } = await seededStore(RECORDS);
+    const { folder } = exported(store, { includeDms: true });
+    await put(store, [tweet(3, "new")]);
+    await runCli(home, ["export", folder], killedBeforeWriting(name));
+    expect(Object.keys(filesIn(folder))).toContainEqual(expect.stringContaining(".birdgate-draft"));
+
+    await put(store, [tweet(4, "newer")]);
+    exported(store, { folder });
+    expect(filesIn(folder)).toEqual(filesIn(exported(store).folder));
+  },
+);
+
+test("an export says how many of its posts are hidden from agents", async () => {
+  const { home, store } = await seededStore([...RECORDS, tweet(3, "tea", { isCircle: true })]);
+  const hiding = { queries: ["rain"], postIds: [], circle: true };
+  const counts = [undefined, "tea", "tea -is:circle"].map(
+    (query) => exported(store, { hiding, query }).hiddenFromAgents,
+  );
+  expect(counts).toEqual([2, 1, 0]);
+  const { stderr } = await runCli(home, ["export", scratchFolder()]);
+  expect(stderr).toContain("holds 1 post that agents may not read");
+});
+
+test.each([
+  ["csv", "posts.csv"],
+  ["csv", "messages.csv"],
+  ["csv", ""],
+  ["markdown", ""],
+])("import refuses its own %s export, given as folder/%s", async (format, name) => {
+  const { store } = await seededStore(RECORDS);
+  const { folder } = exported(store, { format, includeDms: true });
+  await expect(imported(join(folder, name))).rejects.toThrow("Export again with --format jsonl");
 });

@@ -25,6 +25,7 @@ import {
   seededStore,
   tweet,
 } from "../support/store.ts";
+import { createX } from "../support/x/stand-in.ts";
 
 const SECOND = OTHER_OWNER.handle;
 const texts = (items) => items.map(({ text }) => text);
@@ -72,10 +73,12 @@ test("`account use` moves the owner's default, and no agent's", async () => {
   expect((await get("report?account=nobody", "POST")).status).toBe(404);
 });
 
-test("`serve --account` applies to the API, the digest and MCP, unless MCP was told otherwise", async () => {
+test("`serve --account` applies to the API, the digest, sync and MCP, unless MCP was told otherwise", async () => {
   const { home } = await twoAccounts();
   const args = [...SERVE_ARGS, "--account", SECOND];
-  const env = { ...SERVE_ENV, BIRDCLAW_WEB_TOKEN: "invented" };
+  const x = await createX({ owner: OTHER_OWNER });
+  x.add("bookmarks", 2);
+  const env = { ...SERVE_ENV, ...x.env, BIRDCLAW_WEB_TOKEN: "invented" };
   const { url, client } = await connectTo(spawnCli(home, args, env));
   const { structuredContent } = await client.callTool({ name: "search_tweets", arguments: {} });
   expect(texts(structuredContent.items)).toEqual(["second post"]);
@@ -86,6 +89,10 @@ test("`serve --account` applies to the API, the digest and MCP, unless MCP was t
   expect(texts((await ask("tweets")).tweets)).toEqual(["second post"]);
   const digest = await ask("report", { method: "POST", body: '{"period":"week"}' });
   expect(digest.text).toContain("second post");
+  const synced = await ask("sync", { method: "POST", body: '{"collection":"bookmarks"}' });
+  expect(synced).toMatchObject({ result: { ok: true } });
+  expect((await ask("tweets?bookmarked=1")).tweets).toHaveLength(2);
+  expect((await ask("posts?bookmarked=1&resource=all&account=acct_1001")).items).toHaveLength(0);
 
   const refused = await runCli(home, args, { ...env, BIRDCLAW_MCP_ACCOUNT: "acct_primary" });
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("Make them agree") });

@@ -49,6 +49,14 @@ export function hiddenAmong(owner: Scope, hiding: Hiding, ids: string[]): Set<st
   );
 }
 
+/** How many of the owner's selected posts are hidden. */
+export function countHidden({ scope, source, parameters }: Selection, hiding: Hiding): number {
+  const table = hiddenTable(scope, hiding, undefined);
+  if (!table) return 0;
+  const sql = `SELECT count(*) FROM (SELECT t.id ${source}) WHERE +id IN ${table}`;
+  return Number(prepare<bigint>(scope, sql).pluck().get(parameters));
+}
+
 /** Statements that each give a column `id`, with their parameters. */
 function hidingQueries(owner: Scope, { queries, postIds, circle }: Hiding): [string, object][] {
   return [
