@@ -8,11 +8,12 @@ Query:
   sqlite index         both words; case, accents and width do not matter
   "write ahead log"    a phrase
   css OR html          either word
-  -word  (a OR b)      not; grouping
+  -word                without this word
+  (css OR html) grid   parentheses group words
   migrat*              a prefix of three characters or more
-  #tag  @name          a tag; a mention
+  #tag  @name          has this hashtag; mentions this person
   github.com           a domain, with its subdomains
-  from:me  to:name     the author; the person replied to
+  from:me  to:name     written by this person; a reply to this person
   has:links|media  is:reply|repost|quote|circle  min_faves:10  since:2022  until:7d
   on:12-25  hour:9     that day in any year; that hour on any day
 
@@ -21,10 +22,10 @@ They are UTC unless they have an offset, or --time-zone is given.`;
 
 export function addQuery(command: Command, argument = "[query...]"): Command {
   return command
-    .argument(argument, "see below")
-    .option("--since <date>", "from this time on")
-    .option("--until <date>", "up to, but not including, this time")
-    .option("--time-zone <name>", "the zone of dates, as in Europe/Berlin (default: UTC)")
+    .argument(argument, "words and operators, as under Query below")
+    .option("--since <date>", "only from this time on")
+    .option("--until <date>", "only before this time")
+    .option("--time-zone <name>", "the time zone for dates, as in Europe/Berlin (default: UTC)")
     .addOption(accountOption())
     .allowUnknownOption() // `-word` belongs to the query.
     .addHelpText("after", LANGUAGE);
@@ -33,7 +34,12 @@ export function addQuery(command: Command, argument = "[query...]"): Command {
 export function addPostFilters(command: Command, defaultResource = "home"): Command {
   return addQuery(command)
     .addOption(
-      new Option("--resource <name>", "where to look").choices(RESOURCES).default(defaultResource),
+      new Option(
+        "--resource <name>",
+        "where to look: home is your own posts and your timeline; all includes likes and bookmarks",
+      )
+        .choices(RESOURCES)
+        .default(defaultResource),
     )
     .option("--liked", "look in all your likes")
     .option("--bookmarked", "look in all your bookmarks");

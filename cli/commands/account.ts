@@ -34,7 +34,7 @@ export function define(command: Command): void {
   command.command("list").description("List the accounts, the default first").action(list);
   command
     .command("use")
-    .description("Choose the default account of your commands and the page. Agents keep theirs")
+    .description("Set the default account for commands and the web page, but not for agents")
     .argument("<id-or-handle>")
     .action(use);
   command

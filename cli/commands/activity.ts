@@ -18,7 +18,7 @@ import { renderTime, renderTweet } from "../render-posts.ts";
 import { counted, grouped, paint, printableLine } from "../terminal.ts";
 
 const HELP = `
-Days are UTC's, and ${KEPT_DAYS} are kept. No search text and no post text is recorded.
+Days are in UTC, and the last ${KEPT_DAYS} are kept. No search text and no post text is recorded.
 
 Examples:
   birdgate activity --since 7d
@@ -35,7 +35,7 @@ interface Options {
 export function define(command: Command): void {
   command
     .option("--client <name>", "only this client")
-    .option("--since <date>", "from then on, such as 2026-01-31, yesterday or 7d")
+    .option("--since <date>", "only from this date on, such as 2026-01-31, yesterday or 7d")
     .option("--calls", "list each call, with the ids of the posts that it got")
     .addOption(new Option("--posts", "list the posts that were read").conflicts("calls"))
     .addOption(limitOption(50))

@@ -6,7 +6,7 @@ import { printableLine } from "../terminal.ts";
 export function define(auth: Command): void {
   const status = auth
     .command("status")
-    .description("Show whether xurl or bird is ready, without asking X")
+    .description("Show whether xurl or bird is installed and signed in, without calling X")
     .action(async () => {
       respond(status, await transportStatus(process.env), ({ statusText }) =>
         printableLine(statusText),

@@ -25,7 +25,7 @@ export function define(command: Command): void {
   command.addHelpText("after", "\nAll but `list` need CLOUDFLARE_API_TOKEN, as for `deploy`.");
 
   addScopeOptions(command.command("add"))
-    .description("Give a client a service token of its own, and if you like a scope")
+    .description("Create a service token for a client, and optionally limit what it may read")
     .argument("<name>", "such as codex or work-laptop")
     .action((typed: string, limits: TypedScope) => add(command, parseClientName(typed), limits));
 

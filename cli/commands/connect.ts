@@ -33,7 +33,7 @@ export function define(command: Command): void {
     .addOption(accountOption())
     .option(
       "--client <name>",
-      "whose service token to use (default: the app's name, or `default`); with --local, whose scope",
+      "the client whose service token is used (default: the app's name, or `default`); with --local, the client whose scope applies",
     )
     .option("--inline", "put the secrets in the configuration, and not in a file beside it")
     .addHelpText(
@@ -66,7 +66,10 @@ async function connectLocally(command: Command, app: AppName, options: Options):
 function connectToDeployment(command: Command, app: AppName, options: Options): void {
   const { rootDir } = resolveHome();
   if (options.account !== undefined) {
-    throw new BirdgateError("usage", "--account needs --local. A deployment serves one account.");
+    throw new BirdgateError(
+      "usage",
+      "--account needs --local. A deployment serves one account, which `birdgate deploy --account` chooses.",
+    );
   }
   if (!readDeployment(rootDir)) {
     note(`For a client on this machine, run \`birdgate connect ${app} --local\`.`);

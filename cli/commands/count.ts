@@ -13,10 +13,10 @@ const BAR_WIDTH = 30;
 export function define(count: Command): void {
   const tweets = addPostFilters(count.command("tweets"))
     .description("Count the posts that a search would find, as a whole or in groups")
-    .addOption(new Option("--group-by <key>", "count them by this").choices(GROUPINGS))
+    .addOption(new Option("--group-by <key>", "give a count for each of these").choices(GROUPINGS))
     .option(
       "--limit <n>",
-      "how many of the largest groups to show (default: 20, or 150 for times)",
+      "how many of the largest groups to show (default: 20, or 150 when grouped by time)",
       wholeNumber(1),
     )
     .action(

@@ -25,11 +25,13 @@ export function define(db: Command): void {
     db.command(name).description(description);
 
   subcommand("stats", "Count what an account holds").addOption(accountOption()).action(showStats);
-  subcommand("check", "Check the file, and the search index against it").action(runCheck);
-  subcommand("reindex", "Make the search index again").action(runReindex);
+  subcommand("check", "Check the database for damage, and that the search index matches it").action(
+    runCheck,
+  );
+  subcommand("reindex", "Rebuild the search index").action(runReindex);
   subcommand("migrate", "Back up an older database and bring it up to date").action(runMigrate);
   subcommand("backup", "Copy the database, even while it is in use")
-    .argument("<file>", "a file that does not exist yet")
+    .argument("<file>", "where to write the copy; it must not exist yet")
     .action(runBackup);
 }
 

@@ -28,9 +28,9 @@ interface DemoOptions {
 export function define(command: Command): void {
   command
     .argument("[archive...]", "an X export, as zips or a folder (default: an invented account)")
-    .option("--serve", "stay up, and print the configuration for an MCP client")
+    .option("--serve", "keep running, and print the configuration for an MCP client")
     .addOption(
-      new Option("--for <app>", "serve, with this client's configuration")
+      new Option("--for <app>", "as --serve, with the configuration for this app")
         .choices(APP_NAMES)
         .implies({ serve: true }),
     )

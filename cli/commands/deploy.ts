@@ -22,7 +22,7 @@ interface Options {
 }
 
 const HELP = `
-Options that you leave out keep their saved values. Running it again mends what has drifted.
+Options that you leave out keep their saved values. Run it again to repair resources that were changed or deleted.
 
 CLOUDFLARE_API_TOKEN must hold an API token with these permissions:
   Account  Access: Organizations, Identity Providers, and Groups   Read
@@ -35,20 +35,20 @@ CLOUDFLARE_API_TOKEN must hold an API token with these permissions:
   Zone     Workers Routes                                          Edit
   Zone     DNS                                                     Read (hostname: Edit)
 The dashboard may list Cloudflare Tunnel as "Cloudflare One Connector: cloudflared" or "Argo Tunnel
-(Legacy)". In place of Workers Scripts, the role Workers Admin for all Workers also serves.`;
+(Legacy)". In place of Workers Scripts, the role Workers Admin for all Workers also works.`;
 
 export function define(command: Command): void {
   addReviewOptions(command)
     .argument("<hostname>", "an unused name in your Cloudflare zone, such as mcp.example.com")
     .addOption(accountOption())
     .addOption(
-      new Option("--upstream <way>", "how the Worker reaches the tunnel (at first: vpc)").choices(
+      new Option("--upstream <way>", "how the Worker reaches the tunnel (default: vpc)").choices(
         UPSTREAMS,
       ),
     )
     .option(
       "--port <n>",
-      `the origin's port on 127.0.0.1 (at first: ${DEFAULT_ORIGIN_PORT})`,
+      `the MCP server's port on 127.0.0.1 (default: ${DEFAULT_ORIGIN_PORT})`,
       wholeNumber(1, 65_535),
     )
     .option(

@@ -17,7 +17,11 @@ interface Flags {
 
 export function define(command: Command): void {
   command
-    .addArgument(new Argument("[period]", "in local time").choices(DIGEST_PERIODS).default("today"))
+    .addArgument(
+      new Argument("[period]", "the period to summarise, in local time")
+        .choices(DIGEST_PERIODS)
+        .default("today"),
+    )
     .option(
       "--include-dms",
       "cover direct messages too, and send them to the model if there is one",

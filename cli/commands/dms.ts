@@ -24,7 +24,7 @@ export function define(dms: Command): void {
     .command("list")
     .description("List conversations, the latest first")
     .option("--participant <handle>", "only conversations with this person")
-    .option("--until-id <id>", "continue after the page that gave this id")
+    .option("--until-id <id>", "show the next page, with the id printed below the last one")
     .addOption(limitOption(20))
     .addOption(accountOption())
     .action(list);

@@ -15,7 +15,10 @@ const CHECK_WIDTH = 16;
 
 export function define(command: Command): void {
   command
-    .option("--report", "print what it asked and got, without secrets or names, for a bug report")
+    .option(
+      "--report",
+      "print its requests and their answers for a bug report, without secrets or names",
+    )
     .addHelpText(
       "after",
       "\nIt changes nothing, and exits with 1 if a check fails. With CLOUDFLARE_API_TOKEN set, it\n" +

@@ -18,7 +18,7 @@ After that, imports and syncs embed what is new by themselves.`;
 
 export function define(command: Command): void {
   command
-    .option("--model <name-or-folder>", "another model, which is then used from now on")
+    .option("--model <name-or-folder>", "use this model, now and in later runs")
     .option("--account <id-or-handle>", "only this account (default: all)")
     .addOption(new Option("--background").hideHelp())
     .addHelpText("after", DETAILS)

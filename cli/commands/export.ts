@@ -19,14 +19,17 @@ const PROGRESS_EVERY_MS = 3000;
 
 const EXAMPLES = `
 Examples:
-  birdgate export ~/x-backup --include-dms      all of it, for \`import archive\` to read back
+  birdgate export ~/x-backup --include-dms      everything, for \`import archive\` to read back
   birdgate export ~/notes/x --format markdown --resource authored
   birdgate export sqlite-likes sqlite --liked --format csv`;
 
 type Options = Omit<ExportRequest, "folder"> & { account?: string; media: boolean };
 
 export function define(command: Command): void {
-  addPostFilters(command.argument("<folder>", "where to write; it is created if need be"), "all")
+  addPostFilters(
+    command.argument("<folder>", "where to write; it is created if it does not exist"),
+    "all",
+  )
     .addOption(new Option("--format <name>", "what to write").choices(FORMATS).default("jsonl"))
     .option("--include-dms", "also direct messages; the query and the dates apply to them too")
     .option("--no-media", "leave out the pictures and videos that `import archive --media` copied")

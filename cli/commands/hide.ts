@@ -19,7 +19,7 @@ Examples:
   birdgate hide https://x.com/you/status/1234567890123456789
 
 A query matches as in \`birdgate search tweets\`, so hiding diagnosis does not hide "diagnosed":
-use diagnos* for both. A rule holds for every account, and for posts that arrive later.`;
+use diagnos* for both. A rule applies to every account, and to posts that arrive later.`;
 
 type ListedRule = HideRule & ({ count: number } | { error: string });
 

@@ -25,7 +25,9 @@ export function define(command: Command): void {
 
   command
     .command("archive")
-    .description("Import an X export of any age, birdgate's own, or posts that another tool saved")
+    .description(
+      "Import an X export, a folder from `birdgate export`, or posts saved by another tool",
+    )
     .argument("<path...>", "zips, unzipped folders, or JSON or CSV files")
     .option(
       "--select <kinds>",
@@ -33,14 +35,16 @@ export function define(command: Command): void {
       addSelection,
     )
     .option("--media", "also copy the pictures, videos and avatar, for the page to show")
-    .option("--restore", "back up, then replace what this account's earlier exports brought")
+    .option("--restore", "back up, then replace this account's earlier imports instead of merging")
     .option("--account <id-or-handle>", "account to import into, for files that name no owner")
     .option(
       "--user-id <id>",
-      "your X user id, to create the --account from files that name no owner",
+      "your numeric X user id; with --account, creates the account for files that name no owner",
     )
     .addOption(
-      new Option("--holds <kind>", "what the posts in a JSON or CSV list are").choices(HOLDINGS),
+      new Option("--holds <kind>", "import the posts of a JSON or CSV file as this kind").choices(
+        HOLDINGS,
+      ),
     )
     .addHelpText("after", ARCHIVE_EXAMPLES)
     .action(async (paths: string[], options: ImportOptions, self: Command) => {

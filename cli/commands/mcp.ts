@@ -17,7 +17,12 @@ Settings, from the environment:
   ${MCP_ENV.tools}    the tools to offer, with commas between`;
 
 export function define(command: Command): void {
-  command.option("--client <name>", "whose scope applies", parseScopeName, LOCAL_CLIENT);
+  command.option(
+    "--client <name>",
+    "apply the limits that `birdgate scope NAME` set",
+    parseScopeName,
+    LOCAL_CLIENT,
+  );
   command.addHelpText("after", HELP).action(async ({ client }: { client: string }) => {
     if (process.stdin.isTTY) {
       note(

@@ -33,11 +33,11 @@ interface Options extends TypedScope {
 }
 
 export function define(command: Command): void {
-  addScopeOptions(command.argument("[name]", "the client"))
-    .option("--clear", "drop every limit but those given with it")
+  addScopeOptions(command.argument("[name]", "the client to show or limit"))
+    .option("--clear", "remove the client's limits; any that you also give are then set")
     .option(
       "--account <id-or-handle>",
-      "count this account's posts; a scope holds for every account",
+      "the account whose posts are counted; the limits apply to every account",
     )
     .addHelpText("after", HELP)
     .action(async (typed: string | undefined, { clear, account, ...limits }: Options) => {

@@ -28,7 +28,9 @@ export function define(search: Command): void {
     .addOption(limitOption(20))
     .description("Search posts, or list them when there is no query")
     .option("--about <text>", "describe the post in any words; the best matches come first")
-    .addOption(new Option("--sort <order>", "the order").choices(SORTS).default("recent"))
+    .addOption(
+      new Option("--sort <order>", "the order of the results").choices(SORTS).default("recent"),
+    )
     .option("--until-id <id>", "continue after this post, the last of the page before")
     .action(async (words: string[], { account, ...request }: TweetOptions) => {
       const query = queryOf(tweets, words);
@@ -60,7 +62,7 @@ export function define(search: Command): void {
     )
     .option(
       "--matches <n>",
-      "how many to show from each conversation",
+      "how many matches to show from each conversation",
       wholeNumber(1),
       DEFAULT_MATCHES,
     )

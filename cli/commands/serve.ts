@@ -21,9 +21,9 @@ const DEFAULT_PORT = 3000;
 
 const SETTINGS_HELP = `
 Settings, from the environment:
-  BIRDCLAW_WEB_TOKEN       opens the page and the API; made anew at each start when unset
+  BIRDCLAW_WEB_TOKEN       unlocks the page and the API; if unset, each start makes a new one
   BIRDCLAW_WEB_HOSTS       more host names for the page, with commas between
-  BIRDCLAW_MCP_TOKEN       with the next, turns on /mcp; at least 32 bytes
+  BIRDCLAW_MCP_TOKEN       at least 32 bytes; with BIRDCLAW_MCP_PUBLIC_URL, turns on /mcp
   BIRDCLAW_MCP_PUBLIC_URL  the exact URL that clients use, as in http://127.0.0.1:3000/mcp
   BIRDCLAW_MCP_ACCOUNT     the account that /mcp serves, if not the first one imported`;
 
@@ -37,14 +37,14 @@ interface Options {
 export function define(command: Command): void {
   command
     .addOption(
-      new Option("--host <address>", "where to listen; loopback only when MCP is on")
+      new Option("--host <address>", "the address to listen on; it must be loopback if MCP is on")
         .env("BIRDCLAW_HOST")
         // Node takes an empty host for every interface.
         .argParser((text) => text.trim().replace(/^\[(.+)\]$/, "$1") || DEFAULT_HOST)
         .default(DEFAULT_HOST),
     )
     .addOption(
-      new Option("--port <n>", "0 picks a free one")
+      new Option("--port <n>", "the port to listen on; 0 picks a free one")
         .env("BIRDCLAW_PORT")
         .argParser((text) => (text === "" ? DEFAULT_PORT : wholeNumber(0, 65_535)(text)))
         .default(DEFAULT_PORT),

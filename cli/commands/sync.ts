@@ -40,22 +40,30 @@ export function define(command: Command): void {
       new Argument("<collection>", "what to fetch").choices([...SYNC_COLLECTIONS, "all"]),
     )
     .addOption(
-      new Option("--mode <program>", "auto is xurl if it is signed in, else bird")
+      new Option(
+        "--mode <program>",
+        "the program that calls X; auto uses xurl if it is signed in, else bird",
+      )
         .choices(SYNC_MODES)
         .default("auto"),
     )
     .option(
       "--max-pages <n>",
-      "read about n × --limit items of each collection",
+      "stop after about this many pages of each collection",
       wholeNumber(1),
       DEFAULT_PAGES,
     )
-    .option("--all", "read until nothing is left, or up to a --max-pages that you give")
+    .option("--all", "fetch every page, unless you also give --max-pages")
     .option(
       "--no-backfill",
-      `keep up, but go no further back than a first run's ${FIRST_RUN_ITEMS} items`,
+      `fetch what is new, but no older history (a first run stops at ${FIRST_RUN_ITEMS} items)`,
     )
-    .option("--limit <n>", "posts on a page", wholeNumber(1, MAX_PAGE_SIZE), MAX_PAGE_SIZE)
+    .option(
+      "--limit <n>",
+      "how many posts to request in each page",
+      wholeNumber(1, MAX_PAGE_SIZE),
+      MAX_PAGE_SIZE,
+    )
     .addOption(
       new Option("--expand <what>", "also fetch authors, and parent, quoted and reposted posts")
         .choices(SYNC_EXPANSIONS)

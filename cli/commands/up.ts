@@ -8,10 +8,14 @@ import { stopSignal } from "../signals.ts";
 
 export function define(command: Command): void {
   command
-    .option("--sync-every <time>", "sync now and then this often, as in 30m", parseSyncInterval)
+    .option(
+      "--sync-every <time>",
+      "sync at the start, then this often, as in 30m",
+      parseSyncInterval,
+    )
     .addHelpText(
       "after",
-      "\nIt serves what `birdgate deploy` saved, and follows changes to that, such as a new bearer.\n" +
+      "\nIt uses the settings that `birdgate deploy` saved, and picks up changes such as a new bearer token.\n" +
         "The web page is not served: run `birdgate serve` beside it.",
     )
     .action(({ syncEvery }: { syncEvery?: number }) => up(syncEvery, wantsJson(command)));

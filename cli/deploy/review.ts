@@ -16,7 +16,7 @@ export interface PlannedWork<Plan> {
 export function addReviewOptions(command: Command): Command {
   return command
     .option("--dry-run", "print the plan, and change nothing")
-    .option("-y, --yes", "carry the plan out without asking");
+    .option("-y, --yes", "make the changes without asking");
 }
 
 export async function runReviewed<Plan>(command: Command, work: PlannedWork<Plan>): Promise<void> {
@@ -37,7 +37,7 @@ export async function askToProceed(): Promise<void> {
   if (!process.stdin.isTTY) {
     throw new BirdgateError(
       "confirmation_needed",
-      "Nothing was changed, since there is no terminal to ask in. Add --yes to carry the plan out.",
+      "Nothing was changed: there is no terminal in which to confirm. Add --yes to go ahead.",
     );
   }
   const { confirm, updateSettings } = await import("@clack/prompts");

@@ -5,11 +5,15 @@ import { wholeNumber } from "../options.ts";
 
 export function addScopeOptions(command: Command): Command {
   return command
-    .option("--only <collections>", `any of ${COLLECTIONS.join(", ")}`, collect)
+    .option(
+      "--only <collections>",
+      `only these, separated by commas: ${COLLECTIONS.join(", ")}`,
+      collect,
+    )
     .option("--since <date>", "only posts from this time on, as in 2020 or 2020-06-01")
     .option("--until <date>", "only posts from before this time")
     .option("--hide <query>", "hide what matches from this client; may be repeated", collect)
-    .option("--expires <when>", "refuse the client after 12h, 7d or 2w, from a date on, or now")
+    .option("--expires <when>", "when its access ends: a period (12h, 7d, 2w), a date, or now")
     .option("--posts-per-day <n>", "how many posts it may read in a day", wholeNumber(1));
 }
 

@@ -104,7 +104,7 @@ export function zeroTrustMissing(): BirdgateError {
 export function workersSubdomainMissing(): BirdgateError {
   return new BirdgateError(
     "workers_subdomain_missing",
-    "This Cloudflare account has no workers.dev subdomain, and takes no Worker without one. Open " +
+    "This Cloudflare account has no workers.dev subdomain, which it needs before it can have a Worker. Open " +
       "Workers & Pages at https://dash.cloudflare.com once, which makes it, and run the command " +
       "again. birdgate serves nothing on that subdomain.",
   );

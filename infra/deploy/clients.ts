@@ -127,8 +127,8 @@ function unknownClient({ deployment }: Site, name: string): BirdgateError {
 function secretLost(name: string): BirdgateError {
   return new BirdgateError(
     "secret_lost",
-    `Nothing was changed. Cloudflare may hold a secret for ${name} that never arrived here, as ` +
-      "after an interrupted rotation. A grace period would go to that one, and the secret in use " +
+    `Nothing was changed. Cloudflare may hold a newer secret for ${name} than this machine does, as ` +
+      "after an interrupted rotation. A grace period would apply to that secret, and the secret in use " +
       `would stop at once. When you can reconnect the client, run \`birdgate client rotate ${name} --grace 0\`.`,
   );
 }
@@ -136,6 +136,6 @@ function secretLost(name: string): BirdgateError {
 function needsDeploy({ deployment }: Site, problem: string): BirdgateError {
   return new BirdgateError(
     "deployment_drifted",
-    `${problem}. Run \`birdgate deploy ${deployment.hostname}\` to mend that.`,
+    `${problem}. Run \`birdgate deploy ${deployment.hostname}\` to repair it.`,
   );
 }

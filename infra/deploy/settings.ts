@@ -51,7 +51,7 @@ export function refuseSecondDeployment(saved: Deployment | undefined, hostname: 
   if (!saved || saved.hostname === hostname) return;
   throw new BirdgateError(
     "other_deployment",
-    `This home holds the deployment of ${saved.hostname}. Run \`birdgate destroy\` first, or ` +
+    `${saved.hostname} is already deployed from this BIRDCLAW_HOME. Run \`birdgate destroy\` first, or ` +
       `set BIRDCLAW_HOME to another folder for ${hostname}.`,
   );
 }

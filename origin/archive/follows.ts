@@ -48,7 +48,7 @@ export async function importFollows(
     } else if (restore) {
       throw new BirdgateError(
         "incomplete_export",
-        `The list of ${list} in ${source.label} is not whole, so --restore could lose some. Leave out --restore to merge, or use --select to leave out ${list}.`,
+        `The list of ${list} in ${source.label} is incomplete, so --restore could lose some. Leave out --restore to merge, or use --select to leave out ${list}.`,
       );
     }
     const newest = lists.find((other) => other.account.id === account.id && other.list === list);
@@ -88,7 +88,7 @@ async function readFollowList(
     } catch (error) {
       // Owners blank these files before they pass an export on, and the posts need none of them.
       if (errorCode(error) !== "damaged_export") throw error;
-      intake.findings.warn(`The list of ${list} is not whole: ${errorMessage(error)}`);
+      intake.findings.warn(`The list of ${list} is incomplete: ${errorMessage(error)}`);
       isWhole = false;
     }
   }

@@ -41,7 +41,7 @@ function statedAccount(writer: Writer, options: OwnerOptions): Account {
   if (userId && handle) return writer.account({ userId, handle, observedAt: 0 });
   throw new BirdgateError(
     "unknown_owner",
-    "--user-id takes the number that X gave your account, and needs your handle: --account HANDLE --user-id NUMBER.",
+    "--user-id must be your numeric X user id, and needs your handle too: --account HANDLE --user-id NUMBER.",
   );
 }
 

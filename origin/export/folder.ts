@@ -94,7 +94,7 @@ function inTheWay(folder: string, names: string[]): BirdgateError {
   const more = names.length > MAX_FILES_NAMED ? ` and ${names.length - MAX_FILES_NAMED} more` : "";
   return new BirdgateError(
     "export_would_overwrite",
-    `Nothing was exported. In ${folder}, birdgate did not write these, or they were changed since: ${names.slice(0, MAX_FILES_NAMED).join(", ")}${more}. Move them away, or choose another folder.`,
+    `Nothing was exported, because it would overwrite files in ${folder} that birdgate did not write or that were edited: ${names.slice(0, MAX_FILES_NAMED).join(", ")}${more}. Move them away, or choose another folder.`,
   );
 }
 

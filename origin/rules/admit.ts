@@ -65,7 +65,7 @@ function readForAgent(home: Home): Rules {
     if (!(error instanceof RulesUnreadable)) throw error;
     throw refusal(
       "rules_unreadable",
-      `Every agent is refused, because the owner's rules file cannot be read: ${error.problem}. \`birdgate scope\` tells the owner how to mend it.`,
+      `Every agent is refused, because the owner's rules file cannot be read: ${error.problem}. \`birdgate scope\` tells the owner how to fix it.`,
     );
   }
 }

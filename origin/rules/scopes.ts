@@ -96,7 +96,7 @@ function parseExpiry(typed: string, nowMs: number): number {
 function refuseEmptyPeriod({ since, until }: ClientScope): void {
   if (!since || !until || Date.parse(since) < Date.parse(until)) return;
   throw invalidScope(
-    `No post is both from ${toMinute(since)} on and before ${toMinute(until)}. Give a later --until or an earlier --since.`,
+    `--since (${toMinute(since)}) is not before --until (${toMinute(until)}), so no post could match. Give a later --until or an earlier --since.`,
   );
 }
 

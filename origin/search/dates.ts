@@ -45,7 +45,7 @@ export function parseDate(typed: string, nowMs: number, zone = UTC): number {
   const parts = FORMS.map((form) => form.exec(text)?.groups).find(Boolean);
   if (!parts) {
     throw refuse(
-      "is not in a form that we read. Try 2022-01-31, 2022-01, 2022, Jan 31 2022, 2022-01-31T09:00+01:00, yesterday or 7d.",
+      "is not in a form that birdgate reads. Try 2022-01-31, 2022-01, 2022, Jan 31 2022, 2022-01-31T09:00+01:00, yesterday or 7d.",
     );
   }
   const instant = toInstant(parts, zone);

@@ -92,7 +92,7 @@ export function parseQuery(typed: string, nowMs: number, zone?: TimeZone): Query
   }
 
   const query = all(0);
-  if (lexemes.length > 0) throw invalidQuery("A ) closes nothing. Add the (, or remove the ).");
+  if (lexemes.length > 0) throw invalidQuery("A ) has no ( before it. Add the (, or remove the ).");
   // `from:me ???` must not list every post as if it had matched.
   if (query && (!hasPunctuation || seeksText(query))) return query;
   throw invalidQuery(

@@ -114,6 +114,6 @@ function failureOf({ stderr }: Pick<Outcome, "stderr">): BirdgateError {
 function unexpectedOutput(command: string | undefined): BirdgateError {
   return new BirdgateError(
     "bad_output",
-    `\`bird ${command}\` printed something that birdgate cannot read. Run it to see what.`,
+    `\`bird ${command}\` printed something that birdgate cannot read. Run it yourself to see its output.`,
   );
 }

@@ -57,7 +57,7 @@ export function createXurlClient(xurl: Program, login: Login): Client {
     }
     throw new BirdgateError(
       "request_refused",
-      `${reason}\nX takes none of the field names that were tried. Try --expand all if you have changed it, or update birdgate.`,
+      `${reason}\nX refused every set of field names that birdgate tried. Try --expand all if you have changed it, or update birdgate.`,
     );
   }
 

@@ -57,7 +57,10 @@ export function findModel(env: NodeJS.ProcessEnv, name: string): Model | undefin
   if (!apiKey) return undefined;
   // `fetch` would quote a key that does not fit in a header.
   if (!/^[!-~]+$/.test(apiKey)) {
-    throw new BirdgateError("model_settings", "OPENAI_API_KEY has a space or odd character in it.");
+    throw new BirdgateError(
+      "model_settings",
+      "OPENAI_API_KEY holds a space or another character that no key has. Copy it again.",
+    );
   }
   const base =
     env.BIRDCLAW_OPENAI_BASE_URL?.trim() || env.OPENAI_BASE_URL?.trim() || DEFAULT_BASE_URL;

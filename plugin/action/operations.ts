@@ -91,7 +91,7 @@ export const OPERATIONS: Record<
     if (collection === undefined) {
       return failed(
         "INVALID_COLLECTION",
-        `X bills for a sync, so I start one only on a plain order, such as “Sync my likes”. I can sync: ${BIRDCLAW_SYNC_COLLECTIONS.join(", ")}.`,
+        `X bills for a sync, so I start one only when you ask for it directly, as in “Sync my likes”. I can sync: ${BIRDCLAW_SYNC_COLLECTIONS.join(", ")}.`,
       );
     }
     const result = await service.sync(collection);

@@ -3,7 +3,7 @@ import { errorMessage } from "../../contract/errors.ts";
 import { BirdclawCliError } from "./exec.ts";
 
 const FIX =
-  "The birdgate that came with this plugin can: unset BIRDCLAW_BIN and, for birdclaw's data, run `npx birdgate import birdclaw` in the agent's project.";
+  "The birdgate that came with this plugin can. To use it, unset BIRDCLAW_BIN and, for birdclaw's data, run `npx birdgate import birdclaw` in the agent's project.";
 
 const LACKS = {
   thread: [

@@ -41,7 +41,7 @@ test("--restore puts back an older list, keeps one that it lacks, and refuses a 
   await home.import(exportOf(2025, { follower: follower(3), following: following(7) }));
   await home.import(exportOf(2024, { follower: follower(2) }), { restore: true });
   const partial = exportOf(2026, { follower: follower(5) }, { follower: 2 });
-  await expect(home.import(partial, { restore: true })).rejects.toThrow("is not whole");
+  await expect(home.import(partial, { restore: true })).rejects.toThrow("is incomplete");
   expect(await listsOf(home)).toEqual(["followers 2", "following 7"]);
 });
 
@@ -57,7 +57,7 @@ test("a blanked list or a bad record is reported, and removes nobody", async () 
   const home = await imported({ tweets, follower: follower(2), following: following(7) });
   const newer = filesOf(2026, { follower: follower(3), following: following("none", 8) });
   const report = await home.import(folderOf({ ...newer, "data/follower.js": "" }));
-  expect(report.warnings).toEqual([expect.stringContaining("followers is not whole")]);
+  expect(report.warnings).toEqual([expect.stringContaining("followers is incomplete")]);
   expect(skips(report)).toEqual([["malformed", "following.js", 1]]);
   expect(await listsOf(home)).toEqual(["followers 2", "following 7", "following 8"]);
 });

@@ -21,7 +21,7 @@ export async function filesIn(file: DataFile): Promise<DataFile[]> {
   throw notAnExport(
     file.label,
     /\.[ct]sv$/i.test(file.name)
-      ? "has no header row that names a post's text, and its id or address"
+      ? "has no header row with a column for the text (text or full_text) and one for the post (id or url)"
       : "is not a file that birdgate reads",
   );
 }

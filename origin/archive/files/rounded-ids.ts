@@ -40,7 +40,7 @@ export class RoundedIds {
   #refusal(id: string): BirdgateError {
     return new BirdgateError(
       "damaged_export",
-      `${this.#label} has ids that a spreadsheet has rounded, such as ${id}, and no addresses to take them from. Give the file as it was exported, before a spreadsheet saved it.`,
+      `${this.#label} has ids that a spreadsheet has rounded, such as ${id}, and no post links to recover them from. Give the file as it was exported, before a spreadsheet saved it.`,
     );
   }
 }

@@ -27,13 +27,13 @@ export async function importJsonl(
   if (other !== undefined) {
     throw new BirdgateError(
       "not_an_export",
-      `${other} is not one of birdgate's own exports, as the rest are. Import it with a command of its own.`,
+      `${other} cannot be imported together with a folder from \`birdgate export\`. Import it separately.`,
     );
   }
   if (options.select) {
     throw new BirdgateError(
       "invalid_selection",
-      "One of birdgate's own exports is imported whole. Leave out --select, or give filters to `birdgate export`.",
+      "--select does not work on a folder from `birdgate export`. Leave it out, or export again with filters.",
     );
   }
   const exports = [...new Set(paths)].map(openJsonlExport);

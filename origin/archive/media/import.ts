@@ -125,7 +125,7 @@ function requireRoom(folder: string, bytes: number): void {
 function cannotCopy(folder: string, cause: string): BirdgateError {
   return new BirdgateError(
     "media_not_copied",
-    `Cannot copy the pictures and videos to ${folder}: ${cause}. Everything else was imported. Make room there and run the command again, which copies only what is lacking.`,
+    `Cannot copy the pictures and videos to ${folder}: ${cause}. Everything else was imported. Make room there and run the command again, which copies only the missing files.`,
   );
 }
 

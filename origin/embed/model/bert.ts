@@ -25,7 +25,7 @@ export function bertToOnnx(config: BertConfig, tensor: (name: string) => Tensor)
   if (firstPosition === undefined || config.hidden_act !== "gelu") {
     throw new BirdgateError(
       "unsupported_model",
-      "It has no ONNX file, and is neither a BERT nor an XLM-RoBERTa.",
+      "It has no ONNX file, and without one only BERT and XLM-RoBERTa models can run.",
     );
   }
   const graph = new Graph();

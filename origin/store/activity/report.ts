@@ -126,7 +126,7 @@ function select<Row>(home: Home, { client, sinceMs = 0 }: ActivityFilter, sql: s
   } catch (cause) {
     throw new BirdgateError(
       "activity_unreadable",
-      `${path} cannot be read (${errorMessage(cause)}). Until it is mended or deleted, no call is recorded and clients with a daily limit are refused.`,
+      `${path} cannot be read (${errorMessage(cause)}). Until it is repaired or deleted, no call is recorded and clients with a daily limit are refused.`,
       { cause },
     );
   } finally {

@@ -89,6 +89,6 @@ function requirePrimary(store: Store): Account {
   if (primary) return primary;
   throw new BirdgateError(
     "unknown_account",
-    `The first account (${PRIMARY_ACCOUNT}) was removed, and no other is served in its place. Its owner should name one, as \`birdgate connect APP --local\` does.`,
+    `The first account (${PRIMARY_ACCOUNT}) was removed, and agents are not switched to another one. The owner should set this client up again with \`birdgate connect APP --local\`.`,
   );
 }

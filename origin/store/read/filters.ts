@@ -73,7 +73,7 @@ export function planFilters(scope: Scope, filters: Filters): SearchPlan {
   }
   if (time.min !== null && time.max !== null && time.min >= time.max) {
     throw invalidQuery(
-      "No time is both on or after `since` and before `until`. `until` is exclusive: for one day, give the day after it.",
+      "`since` must be before `until`. `until` is exclusive: for one day, give the day after it.",
     );
   }
   const days = (column: string): string[] =>

@@ -52,7 +52,9 @@ function findExactly(
 ): Found {
   const isRanked = request.sort === "relevance";
   if (isRanked && request.untilId !== undefined) {
-    throw invalidQuery("Relevance order has no cursor. Drop `untilId`, or sort by recent.");
+    throw invalidQuery(
+      "Results sorted by relevance have no further pages. Drop `untilId`, or sort by recent.",
+    );
   }
   const order =
     ORDERS[isRanked && !hasWords(request.query) ? "recent" : (request.sort ?? "recent")];

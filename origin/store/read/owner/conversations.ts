@@ -131,7 +131,7 @@ export function findConversation(scope: Scope, idOrPerson: string): string {
   if (found !== undefined && rival === undefined) return found;
   throw new BirdgateError(
     "conversation_not_found",
-    `@${scope.account.handle} has ${found === undefined ? "no" : "more than one"} conversation that matches ${JSON.stringify(idOrPerson)}. Give an id from \`birdgate dms list\`. A group needs one, and so does a person whose handle the export left out.`,
+    `@${scope.account.handle} has ${found === undefined ? "no" : "more than one"} conversation that matches ${JSON.stringify(idOrPerson)}. Give an id from \`birdgate dms list\`. Groups, and people whose handle is not in the export, can be found only by id.`,
   );
 }
 

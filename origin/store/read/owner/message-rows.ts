@@ -66,6 +66,6 @@ export function parseCursor(text: string | undefined): bigint | undefined {
   if (text === undefined || id !== undefined) return id;
   throw new BirdgateError(
     "invalid_cursor",
-    `${JSON.stringify(text)} is not a message's id. Use the one that the page before ended with.`,
+    `${JSON.stringify(text)} is not a message's id. Use the id that came with the previous page.`,
   );
 }
