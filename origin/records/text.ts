@@ -12,10 +12,17 @@ export interface Link {
 const MAX_EXPANSION_CHARACTERS = 1_000_000;
 const MESSAGE_MEDIA_LINK =
   /https?:\/\/(?:(?:twitter|x)\.com\/messages\/media\/\d+|ton\.(?:twitter|x)\.com\/\S+)/;
+const SURROGATE_ENTITIES = /&#(5[56]\d{3}|xd[89ab][\da-f]{2});&#(5[67]\d{3}|xd[c-f][\da-f]{2});/gi;
 
 /** X escapes only `&`, `<` and `>`, but old posts hold any entity. A typed `&lt;` stays as typed. */
 export function decodeEntities(text: string): string {
-  return decodeHTMLStrict(text);
+  return decodeHTMLStrict(text.replace(SURROGATE_ENTITIES, joinSurrogates));
+}
+
+/** Some old apps wrote an emoji as two UTF-16 halves, which HTML reads as two broken characters. */
+function joinSurrogates(entities: string, first: string, second: string): string {
+  const pair = String.fromCharCode(...[first, second].map((code) => Number(`0${code}`)));
+  return [...pair].length === 1 ? pair : entities;
 }
 
 /** By the link's text, not its indices, which count code points in the still escaped text. */

@@ -30,6 +30,7 @@ function storeAsIs(home, record) {
 test.each([
   ["na&#239;ve &quot;plan&quot;", 'naïve "plan"'],
   ["it&#x2019;s d&eacute;j&agrave; &#128038;", "it’s déjà 🐦"],
+  ["&#55357;&#56358; &#xD83D;&#xDC26; &#55000;&#55001;", "🐦 🐦 훘훙"],
   ["it&#146;s", "it’s"],
   ["&amp;#233; R&D ?a=1&copy=2 &nosuch;", "&#233; R&D ?a=1&copy=2 &nosuch;"],
 ])("%s in a post or a like reads as %s", async (escaped, text) => {

@@ -11,6 +11,12 @@ const LIST_KEYS = ["bookmarks", "tweets", "items", "data"];
 
 /** The data files that one such file amounts to. It is a capture unless it proves otherwise. */
 export async function filesIn(file: DataFile): Promise<DataFile[]> {
+  if (/\.(?:jsonl|ndjson)$/i.test(file.name)) {
+    throw notAnExport(
+      file.label,
+      "is JSON Lines, which is read only as the whole folder that `birdgate export` wrote",
+    );
+  }
   const head = await readHead(file);
   if (/^\s*\{/.test(head)) return filesInObject(file);
   if (/\.json$/i.test(file.name) || /^\s*\[/.test(head)) return [file];
