@@ -24,6 +24,8 @@ const ARABIC_WITH_ARTICLE = [
   "فلل",
 ];
 const ARABIC_PARTICLES = ["و", "ف", "ب", "ك", "ل", "وب", "فب", "ول", "فل"];
+/** Persian sets these off with a joiner that has no width, and which folding drops. */
+const PERSIAN_PLURALS = ["ها", "هاي", "هايي"];
 
 const HEBREW_ARTICLE = "ה";
 /** After "in", "to" and "like", the article is not written. */
@@ -46,7 +48,7 @@ const HEBREW_PARTICLES = [
   "כשה",
 ];
 
-/** A folded word as it is, and then with whatever may be joined to its front. */
+/** A folded word as it is, and then with whatever may be joined to it. */
 export function spellingsOf(word: string): string[] {
   if (ARABIC.test(word)) return [...new Set([word, ...arabicSpellings(word)])];
   if (HEBREW.test(word)) return [...new Set([word, ...hebrewSpellings(word)])];
@@ -55,8 +57,10 @@ export function spellingsOf(word: string): string[] {
 
 function arabicSpellings(word: string): string[] {
   const stem = withoutArticle(word, ARABIC_ARTICLE) ?? word;
-  if (stem.length >= MIN_STEM)
-    return joined(["", ...ARABIC_WITH_ARTICLE, ...ARABIC_PARTICLES], stem);
+  if (stem.length >= MIN_STEM) {
+    const plurals = PERSIAN_PLURALS.map((ending) => stem + ending);
+    return [...joined(["", ...ARABIC_WITH_ARTICLE, ...ARABIC_PARTICLES], stem), ...plurals];
+  }
   return stem.length > 1 ? joined(ARABIC_WITH_ARTICLE, stem) : [];
 }
 
