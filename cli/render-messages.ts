@@ -1,6 +1,5 @@
+import type { Conversation, Message } from "../contract/messages.ts";
 import { describeRelation } from "../contract/relation.ts";
-import type { Conversation } from "../origin/store/read/owner/conversations.ts";
-import type { Message } from "../origin/store/read/owner/message-rows.ts";
 import { renderAuthor, renderText, renderTime } from "./render-posts.ts";
 import { counted, paint, printableLine } from "./terminal.ts";
 

@@ -24,6 +24,13 @@ export const SYNC_EXPAND_ENV = "BIRDGATE_SYNC_EXPAND";
 export const INBOX_KINDS = ["mixed", "mentions", "dms"] as const;
 export type InboxKind = (typeof INBOX_KINDS)[number];
 
+export type ItemKind = "mention" | "dm";
+export const ITEM_KINDS: Record<InboxKind, ItemKind[]> = {
+  mixed: ["mention", "dm"],
+  mentions: ["mention"],
+  dms: ["dm"],
+};
+
 export const DIGEST_PERIODS = ["today", "24h", "yesterday", "week"] as const;
 export type DigestPeriod = (typeof DIGEST_PERIODS)[number];
 
@@ -79,7 +86,7 @@ export interface InboxItem {
   /** `mention:<post id>` or `dm:<conversation id>`. */
   id: string;
   entityId: string;
-  entityKind: "mention" | "dm";
+  entityKind: ItemKind;
   accountId: string;
   accountHandle: string;
   title: string;
@@ -109,6 +116,13 @@ export interface Inbox {
   stats: { total: number; openai: number; heuristic: number };
 }
 
+/** `inbox dismiss`. */
+export interface Dismissal {
+  dismissed: number;
+  /** What `inbox restore --batch` takes to undo it. Null if nothing was dismissed. */
+  batch: number | null;
+}
+
 export interface DigestPost {
   id: string;
   url: string;
@@ -120,7 +134,7 @@ export interface DigestPost {
 export interface DigestConversation {
   /** The post that the others answer or quote. */
   post: DigestPost;
-  /** How many posts of the period answer or quote it, directly or further down. */
+  /** How many posts of the period answer or quote it, directly or further down, less the owner's. */
   responses: number;
   /** How many people wrote those. */
   people: number;

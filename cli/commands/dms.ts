@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { excerpt } from "../../contract/api/excerpt.ts";
+import type { Conversation } from "../../contract/messages.ts";
 import {
-  type Conversation,
   type ListRequest,
   listConversations,
   type ReadRequest,

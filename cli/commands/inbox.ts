@@ -3,6 +3,7 @@ import { INBOX_KINDS, type Inbox, type InboxItem, type InboxKind } from "../../c
 import { findAccount } from "../../origin/store/db/accounts.ts";
 import { withStore } from "../../origin/store/db/open.ts";
 import { readInbox } from "../../origin/triage/inbox.ts";
+import { defineDismiss, defineRestore } from "../dismiss.ts";
 import { migratedHome } from "../migrating.ts";
 import { accountOption, limitOption, wholeNumber } from "../options.ts";
 import { note, respond } from "../output.ts";
@@ -16,6 +17,7 @@ interface Flags {
   kind: InboxKind;
   limit: number;
   minScore: number;
+  dismissed?: boolean;
   score?: boolean;
   includeDms?: boolean;
   account?: string;
@@ -31,6 +33,7 @@ export function define(command: Command): void {
         minScore: LOW_SIGNAL_SCORE,
       }),
     )
+    .option("--dismissed", "list what you have dismissed instead")
     .option("--score", "also have a model rate the mentions (needs OPENAI_API_KEY)")
     .option("--include-dms", "with --score, send direct messages to the model too")
     .addOption(accountOption())
@@ -42,6 +45,8 @@ export function define(command: Command): void {
       }
       respond(command, inbox, () => renderInbox(inbox, flags));
     });
+  defineDismiss(command);
+  defineRestore(command);
 }
 
 async function score(flags: Flags): Promise<void> {
@@ -60,8 +65,9 @@ function isUnratedDm(item: InboxItem): boolean {
   return item.entityKind === "dm" && item.source === "heuristic";
 }
 
-function renderInbox({ items }: Inbox, { minScore }: Flags): string {
+function renderInbox({ items }: Inbox, { minScore, dismissed }: Flags): string {
   if (items.length > 0) return items.map(renderItem).join("\n\n");
+  if (dismissed) return "Nothing is dismissed.";
   return minScore > 0
     ? `Nothing that waits for you scores ${minScore} or more.`
     : "Nothing waits for you. An export holds no mentions: `birdgate sync all` fetches them.";
@@ -69,7 +75,7 @@ function renderInbox({ items }: Inbox, { minScore }: Flags): string {
 
 function renderItem(item: InboxItem): string {
   return [
-    `${paint("bold", printableLine(item.title))} ${paint("dim", `· score ${item.score.toFixed(1)}`)}`,
+    `${paint("bold", printableLine(item.title))} ${paint("dim", `· score ${item.score.toFixed(1)} · ${printableLine(item.id)}`)}`,
     renderText(item.text),
     paint("dim", `  ${printableLine(item.reasons.join(" · "))}`),
     paint("dim", `  ${item.url}`),

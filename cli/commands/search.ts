@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
+import type { ConversationMatches } from "../../contract/messages.ts";
 import { type SearchRequest, SORTS } from "../../contract/tweets.ts";
 import { meaningOnce } from "../../origin/embed/describe.ts";
 import { resolveHome } from "../../origin/home.ts";
 import { markHidden, readHiding } from "../../origin/rules/marks.ts";
 import {
-  type ConversationMatches,
   countMatches,
   DEFAULT_MATCHES,
   type DmSearchRequest,

@@ -22,6 +22,8 @@ export interface ApiRequest {
   query: URLSearchParams;
   /** The parsed JSON of a POST. */
   body?: unknown;
+  /** Aborts if the caller stops waiting. */
+  signal?: AbortSignal;
 }
 
 export interface ApiAnswer {

@@ -10,7 +10,9 @@ import type { Home } from "../home.ts";
 import { createBackend, type OriginBackend } from "./backend.ts";
 import { BROWSE_ROUTES } from "./browse-routes.ts";
 import { knownHost, refuse, sameOrigin } from "./guards.ts";
+import { INBOX_ROUTES } from "./inbox-routes.ts";
 import { MEDIA_ROUTE, serveMedia } from "./media.ts";
+import { MESSAGE_ROUTES } from "./message-routes.ts";
 import { OWNER_ROUTES } from "./owner-routes.ts";
 import { acceptLink, requireToken, startSession } from "./session.ts";
 import { readWebSettings } from "./settings.ts";
@@ -62,7 +64,7 @@ export function createWebApp({ home, env, host = "127.0.0.1", account }: WebAppO
     return c.json({ ok: true }, 200, API_HEADERS);
   });
   app.get(MEDIA_ROUTE, serveMedia(home));
-  for (const route of [...API_ROUTES, ...BROWSE_ROUTES, ...OWNER_ROUTES]) {
+  for (const route of [...API_ROUTES, ...BROWSE_ROUTES, ...OWNER_ROUTES, ...INBOX_ROUTES, ...MESSAGE_ROUTES]) {
     app.all(route.path, (c) => answer(c, route, backend));
   }
 
@@ -93,6 +95,7 @@ async function answer(c: Context, route: ApiRoute<OriginBackend>, backend: Origi
   const answered = await route.handle(account ? backend.forAccount(account) : backend, {
     query,
     body,
+    signal: c.req.raw.signal,
   });
   return c.json(answered.body, answered.status, API_HEADERS);
 }

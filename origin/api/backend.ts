@@ -27,7 +27,9 @@ export interface OriginBackend extends ApiBackend {
   hasModel: boolean;
   /** What the owner has hidden from every agent. */
   hiding(): Promise<Hiding>;
-  report(period: DigestPeriod, useModel: boolean): Promise<Digest>;
+  /** Runs a command on this account, and gives its JSON. */
+  run<T>(args: string[]): Promise<T>;
+  report(period: DigestPeriod, useModel: boolean, signal?: AbortSignal): Promise<Digest>;
   /** The same archive and processes, for the account that an id or a handle names. */
   forAccount(selector: string): OriginBackend;
   close(): Promise<void>;
@@ -85,18 +87,22 @@ function backendFor(
   const query: OriginBackend["query"] = (name, input) =>
     processes.pool().then((pool) => pool.run(name, Object.assign({}, input, { account })));
 
-  async function run<T>(args: string[], changes?: NodeJS.ProcessEnv): Promise<T> {
+  async function run<T>(
+    args: string[],
+    changes?: NodeJS.ProcessEnv,
+    signal?: AbortSignal,
+  ): Promise<T> {
     // By id, because `sync` would add an account for a handle that is not held.
     const held = account && (await query("accounts", undefined)).account;
     return runCli<T>(held ? [...args, `--account=${held.id}`] : args, {
       env: { ...env, BIRDCLAW_HOME: home.rootDir, ...changes },
       deadlineMs: COMMAND_DEADLINE_MS,
-      signal: processes.signal,
+      signal: signal ? AbortSignal.any([processes.signal, signal]) : processes.signal,
     });
   }
 
-  const report: OriginBackend["report"] = (period, useModel) =>
-    run(["digest", period], useModel ? {} : { OPENAI_API_KEY: undefined });
+  const report: OriginBackend["report"] = (period, useModel, signal) =>
+    run(["digest", period], useModel ? {} : { OPENAI_API_KEY: undefined }, signal);
 
   async function status(): Promise<BirdclawStatusInfo> {
     const known = { version: VERSION, home: home.rootDir, transport: await transportStatus(env) };
@@ -115,6 +121,7 @@ function backendFor(
     home,
     status,
     query,
+    run,
     report,
     hasModel: Boolean(env.OPENAI_API_KEY?.trim()),
     hiding: () => readHiding(home),

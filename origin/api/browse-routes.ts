@@ -87,9 +87,13 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
     return orWithoutAccount(inbox, NO_ITEMS);
   }),
 
-  dataRoute("POST", "report", (backend, { body }) => {
+  dataRoute("POST", "report", (backend, { body, signal }) => {
     const { period, useModel } = fieldsOf(body);
-    return backend.report(choose("period", DIGEST_PERIODS, period, "today"), useModel === true);
+    return backend.report(
+      choose("period", DIGEST_PERIODS, period, "today"),
+      useModel === true,
+      signal,
+    );
   }),
 ];
 

@@ -40,8 +40,12 @@ export function toBirdclawInboxItem(item: InboxItem): BirdclawInboxItem {
 
 export function toBirdclawSyncResult(
   collection: BirdclawSyncCollection,
-  { ok, count, added, related, pages, partial }: SyncReport,
+  report: SyncReport,
 ): BirdclawSyncResult {
+  return { collection, ok: report.ok, summary: syncSummary(report) };
+}
+
+export function syncSummary({ count, added, related, pages, partial }: SyncReport): string {
   const counts = `count=${count}, added=${added}, related=${related}, pages=${pages}`;
-  return { collection, ok, summary: counts + (partial ? MORE_TO_COME : "") };
+  return counts + (partial ? MORE_TO_COME : "");
 }

@@ -94,8 +94,14 @@ async function syncCollections(run: Run, { kind, onProgress }: SyncOptions): Pro
     const reasons = failures.map(
       ({ collection, error }) => `${collection}: ${errorMessage(error)}`,
     );
-    const kept = `Read and stored: ${counts.count} (${counts.added} new). The next sync goes on from there.`;
-    const message = [...reasons, ...warnings, kept, ...describeCost(cost)].join("\n");
+    // Beside the results of other syncs, "stored: 0" would read as their total.
+    const kept =
+      counts.count > 0
+        ? [
+            `Read and stored: ${counts.count} (${counts.added} new). The next sync goes on from there.`,
+          ]
+        : [];
+    const message = [...reasons, ...warnings, ...kept, ...describeCost(cost)].join("\n");
     throw new BirdgateError(errorCode(last.error) ?? "unexpected", message, { cause: last.error });
   }
   return {

@@ -88,7 +88,10 @@ function gather(scope: Scope, request: DigestRequest) {
         links: links.length,
       },
     },
-    conversations: topConversations(posts, find).slice(0, LISTED.conversations),
+    conversations: topConversations(posts, find, scope.account.userId).slice(
+      0,
+      LISTED.conversations,
+    ),
     links: links.slice(0, LISTED.links),
     needsReply: readInbox(scope, inbox).items,
     ownerHandle: scope.account.handle,

@@ -8,7 +8,11 @@ const MAX_THREAD_DEPTH = 50;
 export type FindPost = (id: string) => Post | undefined;
 
 /** Those with the most people in them first, then the longest, then the best liked. */
-export function topConversations(posts: Post[], find: FindPost): DigestConversation[] {
+export function topConversations(
+  posts: Post[],
+  find: FindPost,
+  ownerId: string,
+): DigestConversation[] {
   const threads = new Map<string, { root: Post; responses: Post[] }>();
   for (const post of posts) {
     const root = rootOf(post, find);
@@ -18,7 +22,7 @@ export function topConversations(posts: Post[], find: FindPost): DigestConversat
     const thread = threads.get(key) ?? { root, responses: [] };
     threads.set(key, thread);
     if (!root.isRepost) thread.root = root;
-    if (root !== post) thread.responses.push(post);
+    if (root !== post && post.author?.id !== ownerId) thread.responses.push(post);
   }
   return [...threads.values()]
     .map(({ root, responses }) => ({

@@ -1,4 +1,4 @@
-import type { Inbox, InboxItem, InboxKind } from "../../contract/triage.ts";
+import { type Inbox, type InboxItem, type InboxKind, ITEM_KINDS } from "../../contract/triage.ts";
 import type { Author } from "../../contract/tweets.ts";
 import type { Account } from "../store/db/accounts.ts";
 import { toAuthor, toIsoTime } from "../store/read/lookup.ts";
@@ -11,6 +11,7 @@ import {
   waitingConversations,
   waitingMentions,
 } from "../store/read/owner/waiting.ts";
+import { countWaiting } from "../store/read/owner/waiting-ids.ts";
 import type { Scope } from "../store/read/scope.ts";
 import { excerpt } from "./excerpt.ts";
 import { rank, type Signals } from "./rank.ts";
@@ -27,6 +28,10 @@ export interface InboxRequest {
   kind?: InboxKind;
   limit: number;
   minScore?: number;
+  /** Lists what the owner has dismissed instead. */
+  dismissed?: boolean;
+  /** How many of each kind to rank, at least. */
+  candidates?: number;
   nowMs?: number;
 }
 
@@ -49,12 +54,21 @@ export function readInbox(scope: Scope, request: InboxRequest): Inbox {
   return { items, stats: { total: items.length, openai, heuristic: items.length - openai } };
 }
 
+/** How many items there are in all, where `readInbox` gives the first. */
+export function countInbox(scope: Scope, { kind, dismissed }: Omit<InboxRequest, "limit">): number {
+  return ITEM_KINDS[kind ?? "mixed"].reduce(
+    (sum, each) => sum + countWaiting(scope, each, dismissed),
+    0,
+  );
+}
+
 export function rankInbox(scope: Scope, request: InboxRequest): RankedItem[] {
   const { kind = "mixed", limit, minScore = 0, nowMs = Date.now() } = request;
+  const { dismissed = false, candidates = MIN_CANDIDATES } = request;
   const { account } = scope;
-  const count = Math.min(Math.max(limit, MIN_CANDIDATES), MAX_CANDIDATES);
-  const mentions = kind === "dms" ? [] : waitingMentions(scope, count);
-  const conversations = kind === "mentions" ? [] : waitingConversations(scope, count);
+  const count = Math.min(Math.max(limit, candidates), MAX_CANDIDATES);
+  const mentions = kind === "dms" ? [] : waitingMentions(scope, count, dismissed);
+  const conversations = kind === "mentions" ? [] : waitingConversations(scope, count, dismissed);
   const countContacts = contactCounter(scope);
   const findScore = scoreFinder(scope);
 

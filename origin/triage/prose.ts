@@ -16,6 +16,9 @@ const COUNTED: [keyof Digest["context"]["counts"], string, string][] = [
   ["dms", "direct message", "direct messages"],
 ];
 
+const DMS_NOTE = "These are mentions only. Direct messages are left out.";
+const WITHOUT_DMS: Prose = { markdown: DMS_NOTE, text: DMS_NOTE };
+
 /** The digest that needs no model. */
 export function describeFindings({ context, conversations, links, needsReply }: Findings): Prose {
   const figures = COUNTED.filter(([name]) => context.counts[name] > 0).map(([name, one, many]) =>
@@ -32,6 +35,7 @@ export function describeFindings({ context, conversations, links, needsReply }: 
       "Needs a reply",
       needsReply.map(({ title, text, url }) => entry(title, url, text)),
     ),
+    ...(needsReply.length > 0 && !context.includeDms ? [WITHOUT_DMS] : []),
     ...section(
       "Top conversations",
       conversations.map(({ post, responses, people }) => {

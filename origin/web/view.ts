@@ -19,6 +19,12 @@ export interface View {
   month: string;
   /** The id of the post whose thread is open, or empty. */
   thread: string;
+  /** The id of the conversation that Messages reads or searches, or empty. */
+  conversation: string;
+  /** The id of the message at which that conversation opens, or empty. */
+  message: string;
+  /** The inbox lists what was dismissed. */
+  dismissed: boolean;
   kind: BirdclawInboxKind;
   period: BirdclawDigestPeriod;
 }
@@ -30,6 +36,9 @@ export const START: View = {
   sort: "recent",
   month: "",
   thread: "",
+  conversation: "",
+  message: "",
+  dismissed: false,
   kind: "mixed",
   period: "24h",
 };
@@ -52,6 +61,9 @@ export function readView(search: string): View {
     sort: sort === "relevance" && q === "" ? START.sort : sort,
     month: matching("month", /^2\d{3}(-(0[1-9]|1[0-2]))?$/),
     thread: matching("thread", /^\d+$/),
+    conversation: query.get("conversation") ?? "",
+    message: matching("message", /^\d+$/),
+    dismissed: flag(query, "dismissed"),
     kind: chosen("kind", BIRDCLAW_INBOX_KINDS, START.kind),
     period: chosen("period", BIRDCLAW_DIGEST_PERIODS, START.period),
   };

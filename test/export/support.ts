@@ -30,13 +30,14 @@ export function filesIn(folder) {
 }
 
 /**
- * Every table but the search indexes. They are found in the schema, so a new table that the export
- * forgets fails the round trip once a test fills it.
+ * Every table but the search indexes and the inbox's dismissals. They are found in the schema, so a
+ * new table that the export forgets fails the round trip once a test fills it.
  */
 export function tablesIn(dbPath) {
   return withSqlite(dbPath, { readonly: true }, (database) => {
     const names = database
-      .prepare("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB '*_index*'")
+      .prepare(`SELECT name FROM sqlite_schema
+         WHERE type = 'table' AND name NOT GLOB '*_index*' AND name NOT GLOB '*_inbox_dismissals'`)
       .pluck()
       .all();
     return Object.fromEntries(

@@ -14,6 +14,7 @@ import type { Thread, Tweet } from "../../../contract/tweets.ts";
 import type { Listing } from "../tabs.ts";
 import type { View } from "../view.ts";
 import type { OwnerCalls } from "./owner-calls.ts";
+import type { InboxCalls, MessageCalls } from "./inbox-calls.ts";
 import type { Client } from "./request.ts";
 
 /** A post as the five routes give it, and what the origin knows besides. */
@@ -71,7 +72,9 @@ export interface PostCalls {
 /** What only the origin's routes can do. */
 export interface Explorer extends PostCalls, OwnerCalls {
   overview(): Promise<Overview>;
-  digest(period: BirdclawDigestPeriod, useModel: boolean): Promise<Digest>;
+  digest(period: BirdclawDigestPeriod, useModel: boolean, signal?: AbortSignal): Promise<Digest>;
+  inbox: InboxCalls;
+  messages: MessageCalls;
   unlock(token: string): Promise<void>;
 }
 

@@ -4,6 +4,7 @@ import { chosenAccount } from "../account.ts";
 import { commonCalls, type Host, MAX_ROWS, type ShownItem } from "./host.ts";
 import { fetchPosts, postCalls } from "./origin-posts.ts";
 import { ownerCalls } from "./owner-calls.ts";
+import { inboxCalls, messageCalls } from "./inbox-calls.ts";
 import { createClient } from "./request.ts";
 
 export function originHost(): Host {
@@ -20,7 +21,9 @@ export function originHost(): Host {
       ...ownerCalls(client),
       overview: () => client.get("overview"),
       ...postCalls(client),
-      digest: (period, useModel) => client.post("report", { period, useModel }),
+      digest: (period, useModel, signal) => client.post("report", { period, useModel }, signal),
+      inbox: inboxCalls(client),
+      messages: messageCalls(client),
       unlock: (token) =>
         createClient(() => ({ headers: { [WEB_TOKEN_HEADER]: token } })).post("session", {}),
     },

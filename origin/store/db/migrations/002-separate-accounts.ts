@@ -144,6 +144,14 @@ CREATE TABLE own_inbox_scores (
   reasoning TEXT NOT NULL,
   scored_at INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+-- What the owner has taken out of the inbox. It is not history, so an export leaves it out.
+CREATE TABLE own_inbox_dismissals (
+  kind  TEXT NOT NULL,    -- 'mention' or 'dm'
+  id    INTEGER NOT NULL, -- of the post, or of the conversation's last message at the time
+  batch INTEGER NOT NULL, -- shared by what was dismissed together, so that it can be undone
+  PRIMARY KEY (kind, id)
+) STRICT, WITHOUT ROWID;
 `;
 
 export const FORMAT_1_DERIVED_TABLES = ["tweet_index", "dm_index", "tallies"];

@@ -1,26 +1,17 @@
 /** Lists conversations of direct messages, and reads one a page at a time. */
 
 import { BirdgateError } from "../../../../contract/errors.ts";
-import type { Author } from "../../../../contract/tweets.ts";
+import type {
+  Conversation,
+  ConversationList,
+  ConversationPage,
+} from "../../../../contract/messages.ts";
 import { MAX_ID } from "../../../records/ids.ts";
 import { prepare } from "../../db/connection.ts";
 import { type ProfileColumns, toAuthor } from "../lookup.ts";
 import type { Scope } from "../scope.ts";
-import { countMessages, type Message, nearestMessages, parseCursor } from "./message-rows.ts";
-
-export interface Conversation {
-  id: string;
-  accountId: string;
-  accountHandle: string;
-  title: string;
-  isGroup: boolean;
-  /** The other person; null in a group and in notes to self. */
-  participant: Author | null;
-  lastMessageAt: string | null;
-  lastMessagePreview: string;
-  needsReply: boolean;
-  messageCount: number;
-}
+import { countMessages, nearestMessages, parseCursor } from "./message-rows.ts";
+import { isDismissed } from "./waiting-ids.ts";
 
 export interface ListRequest {
   /** A handle or a user id. */
@@ -28,14 +19,6 @@ export interface ListRequest {
   /** Only conversations whose last message is older than this one. */
   untilId?: string;
   limit: number;
-}
-
-export interface ConversationList {
-  /** The one with the newest message first. */
-  items: Conversation[];
-  /** How many come after this page. */
-  remaining: number;
-  nextCursor: { untilId: string } | null;
 }
 
 export interface ReadRequest {
@@ -46,15 +29,6 @@ export interface ReadRequest {
   /** Begins the page at this message instead, or at the next one. So "1" is the start. */
   fromId?: string;
   limit: number;
-}
-
-export interface ConversationPage {
-  conversation: Conversation;
-  /** Oldest first. */
-  items: Message[];
-  /** How many messages lie on each side of the page, and the cursor that reads on. */
-  earlier: { count: number; untilId: string } | null;
-  later: { count: number; fromId: string } | null;
 }
 
 /** SQL: `conversation_id` has the person whom `:person` names, unless that is null. */
@@ -162,7 +136,7 @@ export function describeConversation(scope: Scope, id: string): Conversation {
     participant: other && !isGroup ? toAuthor(scope, other.user_id, other) : null,
     lastMessageAt: last?.createdAt ?? null,
     lastMessagePreview: last?.text ?? "",
-    needsReply: last?.direction === "inbound",
+    needsReply: last?.direction === "inbound" && !isDismissed(scope, "dm", BigInt(last.id)),
     messageCount: countMessages(scope, whole),
   };
 }

@@ -1,21 +1,11 @@
 /** Reads direct messages in order. They are for the owner: nothing that serves MCP loads this. */
 
 import { BirdgateError } from "../../../../contract/errors.ts";
-import type { Author } from "../../../../contract/tweets.ts";
+import type { Message } from "../../../../contract/messages.ts";
 import { parseId } from "../../../records/ids.ts";
 import { prepare } from "../../db/connection.ts";
 import { type ProfileColumns, toAuthor, toIsoTime } from "../lookup.ts";
 import type { Scope } from "../scope.ts";
-
-export interface Message {
-  id: string;
-  conversationId: string;
-  text: string;
-  createdAt: string | null;
-  direction: "inbound" | "outbound";
-  mediaCount: number;
-  sender: Author | null;
-}
 
 interface MessageRow extends ProfileColumns {
   id: bigint;

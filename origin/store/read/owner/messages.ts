@@ -1,5 +1,6 @@
 /** Searches direct messages. They are for the owner: nothing that serves MCP loads this. */
 
+import type { ConversationMatches, Message } from "../../../../contract/messages.ts";
 import type { Person } from "../../../search/compile.ts";
 import { literal } from "../../../search/compile.ts";
 import { facet } from "../../../search/facets.ts";
@@ -11,14 +12,13 @@ import { planFilters, within } from "../filters.ts";
 import { usersNamed } from "../people.ts";
 import type { Scope } from "../scope.ts";
 import {
-  type Conversation,
   describeConversation,
   findConversation,
   HAS_PERSON,
   newestBefore,
   personIn,
 } from "./conversations.ts";
-import { type Message, nearestMessages, type Stretch } from "./message-rows.ts";
+import { nearestMessages, type Stretch } from "./message-rows.ts";
 
 export const DEFAULT_MATCHES = 20;
 export const MAX_CONTEXT = 50;
@@ -45,13 +45,6 @@ export interface DmSearchRequest extends DmFilters {
   offset?: number;
   /** How many matches to give from each conversation. */
   matches?: number;
-}
-
-export interface ConversationMatches extends Conversation {
-  /** Newest first. */
-  matches: { message: Message; before: Message[]; after: Message[] }[];
-  /** The older matches that were left out, and the cursor that reaches them in this conversation. */
-  moreMatches: { count: number; untilId: string } | null;
 }
 
 /** The conversations with a matching message, the one with the newest match first. */

@@ -1,16 +1,17 @@
 /** Counts of all that an account holds. They ignore a scope's limits, so they are for the owner. */
 
 import { prepare } from "../../db/connection.ts";
-import { tweetsOf, type View } from "../../db/views.ts";
-import { answered, type Scope, visible } from "../scope.ts";
+import type { View } from "../../db/views.ts";
+import type { Scope } from "../scope.ts";
 import { sizeOf } from "../selection.ts";
+import { countWaiting } from "./waiting-ids.ts";
 
 export interface Stats extends Record<View, number> {
   /** Conversations that have a message. */
   dms: number;
-  /** Conversations in which someone else had the last word. */
+  /** Conversations in which someone else had the last word, less the dismissed ones. */
   needsReply: number;
-  /** Those, and the mentions that the account has not answered. */
+  /** Those, and the mentions that the account has neither answered nor dismissed. */
   inbox: number;
 }
 
@@ -34,25 +35,12 @@ export interface MonthCount {
 }
 
 export function readStats(scope: Scope): Stats {
-  const owner = BigInt(scope.account.userId);
-  const lastSenders = prepare<bigint | null>(
+  const conversations = prepare(
     scope,
-    `SELECT (SELECT sender_id FROM own_dm_messages
-             WHERE conversation_id = c.id ORDER BY id DESC LIMIT 1)
-     FROM own_dm_conversations c`,
-  )
-    .pluck()
-    .all()
-    .filter((sender) => sender !== null);
-  const waitingMentions = prepare(
-    scope,
-    `SELECT count(*) FROM ${tweetsOf("mentions", "t")}
-     WHERE ${visible(scope, "t", ["mentions"])} AND t.author_id IS NOT ? AND NOT ${answered(scope, "t")}`,
-  )
-    .pluck()
-    .get(owner);
-
-  const needsReply = lastSenders.filter((sender) => sender !== owner).length;
+    `SELECT count(*) FROM own_dm_conversations c
+     WHERE EXISTS (SELECT 1 FROM own_dm_messages WHERE conversation_id = c.id)`,
+  ).pluck();
+  const needsReply = countWaiting(scope, "dm");
   return {
     home: sizeOf(scope, "home"),
     mentions: sizeOf(scope, "mentions"),
@@ -60,9 +48,9 @@ export function readStats(scope: Scope): Stats {
     likes: sizeOf(scope, "likes"),
     bookmarks: sizeOf(scope, "bookmarks"),
     all: sizeOf(scope, "all"),
-    dms: lastSenders.length,
+    dms: Number(conversations.get()),
     needsReply,
-    inbox: Number(waitingMentions) + needsReply,
+    inbox: countWaiting(scope, "mention") + needsReply,
   };
 }
 

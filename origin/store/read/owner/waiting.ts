@@ -1,8 +1,9 @@
-/** What waits for the owner. Nothing records that: it follows from who wrote last. */
+/** What waits for the owner. It follows from who wrote last, and from what they dismissed. */
 import { prepare } from "../../db/connection.ts";
 import { heldIn, tweetsOf } from "../../db/views.ts";
 import type { ProfileColumns } from "../lookup.ts";
-import { answered, inScope, type Scope, visible } from "../scope.ts";
+import { inScope, type Scope, visible } from "../scope.ts";
+import { dismissal, LAST_MESSAGE, unanswered } from "./waiting-ids.ts";
 
 /** Bounds the walk back in time for an owner who has answered nearly everything. */
 const EXAMINED_PER_CANDIDATE = 25;
@@ -40,7 +41,7 @@ export interface ModelScore {
 }
 
 /** The newest mentions by others that the account has not replied to. */
-export function waitingMentions(scope: Scope, limit: number): MentionRow[] {
+export function waitingMentions(scope: Scope, limit: number, dismissed: boolean): MentionRow[] {
   return prepare<MentionRow>(
     scope,
     `SELECT t.id, t.author_id AS sender_id, t.created_at, t.text, t.reply_to_id, t.reply_to_user_id,
@@ -49,15 +50,20 @@ export function waitingMentions(scope: Scope, limit: number): MentionRow[] {
            ORDER BY id DESC LIMIT :limit * ${EXAMINED_PER_CANDIDATE}) recent
      CROSS JOIN own_tweets t ON t.id = recent.id
      LEFT JOIN own_contacts p ON p.user_id = t.author_id
-     WHERE ${visible(scope, "t")} AND t.author_id IS NOT :owner AND NOT ${answered(scope, "t")}
+     WHERE ${visible(scope, "t")} AND ${unanswered(scope, "t")}
+       AND ${dismissal("mention", "t.id", dismissed)}
      ORDER BY recent.id DESC LIMIT :limit`,
   ).all({ owner: BigInt(scope.account.userId), limit: BigInt(limit) });
 }
 
 /** The newest conversations in which someone else had the last word. */
-export function waitingConversations(scope: Scope, limit: number): ConversationRow[] {
+export function waitingConversations(
+  scope: Scope,
+  limit: number,
+  dismissed: boolean,
+): ConversationRow[] {
   const among = (ids: string): ConversationRow[] =>
-    prepare<ConversationRow>(scope, waitingAmong(ids)).all({
+    prepare<ConversationRow>(scope, waitingAmong(ids, dismissed)).all({
       owner: BigInt(scope.account.userId),
       limit: BigInt(limit),
     });
@@ -71,10 +77,8 @@ export function waitingConversations(scope: Scope, limit: number): ConversationR
     ORDER BY 1 DESC LIMIT ${MAX_CONVERSATIONS}`);
 }
 
-const LAST_MESSAGE = "SELECT max(id) FROM own_dm_messages WHERE conversation_id =";
-
 /** SQL: the messages that wait, among those whose ids a query gives, newest first. */
-function waitingAmong(ids: string): string {
+function waitingAmong(ids: string, dismissed: boolean): string {
   return `
     SELECT m.id, m.sender_id, m.created_at, m.text, m.conversation_id, c.is_group, c.title,
       p.handle, p.display_name, p.followers_count,
@@ -88,6 +92,7 @@ function waitingAmong(ids: string): string {
     CROSS JOIN own_dm_conversations c ON c.id = m.conversation_id
     LEFT JOIN own_contacts p ON p.user_id = m.sender_id
     WHERE m.sender_id <> :owner AND m.id = (${LAST_MESSAGE} m.conversation_id)
+      AND ${dismissal("dm", "m.id", dismissed)}
     ORDER BY candidate.id DESC LIMIT :limit`;
 }
 

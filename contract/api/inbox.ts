@@ -1,0 +1,37 @@
+/** What the routes of the Inbox and Messages tabs answer. Only the origin has them. */
+import type { Conversation, ConversationPage, Message } from "../messages.ts";
+import type { InboxItem } from "../triage.ts";
+import type { TextRange } from "./browse.ts";
+
+/** `GET waiting`. */
+export interface WaitingPage {
+  /** Most pressing first. */
+  items: InboxItem[];
+  /** How many there are in all. */
+  total: number;
+}
+
+export interface MarkedMessage extends Message {
+  /** Where its text matches `q`. */
+  matches: TextRange[];
+}
+
+/** `GET conversation`. */
+export interface MarkedConversation extends ConversationPage {
+  items: MarkedMessage[];
+}
+
+export interface FoundConversation {
+  conversation: Conversation;
+  /** Newest first. */
+  messages: MarkedMessage[];
+  /** The older matches that were left out. */
+  more: { count: number; untilId: string } | null;
+}
+
+/** `GET messages`. */
+export interface FoundMessages {
+  /** The one with the newest match first. */
+  items: FoundConversation[];
+  total: { messages: number; conversations: number };
+}

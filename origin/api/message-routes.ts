@@ -1,0 +1,58 @@
+/** Direct messages, for the owner's page. Neither the plugin nor MCP has these routes. */
+import type { FoundMessages } from "../../contract/api/inbox.ts";
+import { clampLimit, INVALID_PARAMETER, optionalText } from "../../contract/api/params.ts";
+import { type ApiRoute, dataRoute } from "../../contract/api/routes.ts";
+import { BirdgateError } from "../../contract/errors.ts";
+import type { ConversationList } from "../../contract/messages.ts";
+import type { SyncReport } from "../../contract/triage.ts";
+import type { OriginBackend } from "./backend.ts";
+import { orWithoutAccount } from "./no-account.ts";
+import { syncSummary } from "./shapes.ts";
+
+const NO_CONVERSATIONS: ConversationList = { items: [], remaining: 0, nextCursor: null };
+const NO_MATCHES: FoundMessages = { items: [], total: { messages: 0, conversations: 0 } };
+
+export const MESSAGE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
+  dataRoute("GET", "conversations", (backend, { query }) => {
+    const list = backend.query("conversations", {
+      untilId: optionalText(query, "untilId"),
+      limit: clampLimit(query.get("limit")),
+    });
+    return orWithoutAccount(list, NO_CONVERSATIONS);
+  }),
+
+  dataRoute("GET", "conversation", (backend, { query }) =>
+    backend.query("conversation", {
+      conversation: requiredText(query, "id"),
+      query: optionalText(query, "q"),
+      untilId: optionalText(query, "untilId"),
+      fromId: optionalText(query, "fromId"),
+      limit: clampLimit(query.get("limit")),
+    }),
+  ),
+
+  dataRoute("GET", "messages", (backend, { query }) => {
+    const found = backend.query("messages", {
+      query: requiredText(query, "q"),
+      conversation: optionalText(query, "conversation"),
+      timeZone: optionalText(query, "timeZone"),
+      untilId: optionalText(query, "untilId"),
+      offset: Math.max(0, Math.trunc(Number(query.get("offset"))) || 0),
+      matches: clampLimit(query.get("matches")),
+      limit: clampLimit(query.get("limit")),
+    });
+    return orWithoutAccount(found, NO_MATCHES);
+  }),
+
+  // Apart from `sync`, whose collections the plugin shares.
+  dataRoute("POST", "sync-messages", async (backend) => {
+    const report = await backend.run<SyncReport>(["sync", "dms", "--no-backfill"]);
+    return { result: { collection: "dms", ok: report.ok, summary: syncSummary(report) } };
+  }),
+];
+
+function requiredText(query: URLSearchParams, name: string): string {
+  const text = optionalText(query, name);
+  if (text === undefined) throw new BirdgateError(INVALID_PARAMETER, `${name} is required.`);
+  return text;
+}
