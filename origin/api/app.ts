@@ -64,7 +64,13 @@ export function createWebApp({ home, env, host = "127.0.0.1", account }: WebAppO
     return c.json({ ok: true }, 200, API_HEADERS);
   });
   app.get(MEDIA_ROUTE, serveMedia(home));
-  for (const route of [...API_ROUTES, ...BROWSE_ROUTES, ...OWNER_ROUTES, ...INBOX_ROUTES, ...MESSAGE_ROUTES]) {
+  for (const route of [
+    ...API_ROUTES,
+    ...BROWSE_ROUTES,
+    ...OWNER_ROUTES,
+    ...INBOX_ROUTES,
+    ...MESSAGE_ROUTES,
+  ]) {
     app.all(route.path, (c) => answer(c, route, backend));
   }
 

@@ -13,9 +13,9 @@ import type { Hiding, Scope } from "../store/read/scope.ts";
 import { searchPosts } from "../store/read/search.ts";
 import { readThread, readWholeThread } from "../store/read/thread.ts";
 import { countInbox, type InboxRequest, readInbox } from "../triage/inbox.ts";
-import { MESSAGE_QUERIES } from "./message-queries.ts";
 import type { AgentQueries } from "./agent-queries.ts";
 import { readInsights } from "./insights.ts";
+import { MESSAGE_QUERIES } from "./message-queries.ts";
 
 /** An input is an object or nothing, since the account to read is added to it on its way. */
 export const API_QUERIES = {

@@ -6,6 +6,7 @@ import type { View } from "./view.ts";
 export interface Notice {
   text: string;
   isError?: boolean;
+  undo?(): void;
 }
 
 export interface Page {

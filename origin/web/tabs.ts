@@ -1,4 +1,5 @@
-import type { BirdclawResource, BirdclawSyncCollection } from "../../contract/api/types.ts";
+import type { BirdclawResource } from "../../contract/api/types.ts";
+import type { SyncCollection } from "../../contract/triage.ts";
 
 export const TAB_IDS = [
   "timeline",
@@ -7,6 +8,7 @@ export const TAB_IDS = [
   "likes",
   "bookmarks",
   "inbox",
+  "messages",
   "digest",
   "insights",
   "agents",
@@ -21,7 +23,7 @@ export type Listing = { resource: BirdclawResource; liked?: boolean; bookmarked?
 
 interface Tab {
   label: string;
-  syncs?: BirdclawSyncCollection[];
+  syncs?: SyncCollection[];
   posts?: { listing: Listing; whenEmpty: string };
 }
 
@@ -67,7 +69,8 @@ export const TABS: Record<TabId, Tab> = {
     },
   },
   // An item leaves the inbox only once the owner's answer has arrived.
-  inbox: { label: "Inbox", syncs: ["authored", "mentions"] },
+  inbox: { label: "Inbox", syncs: ["authored", "mentions", "dms"] },
+  messages: { label: "Messages", syncs: ["dms"] },
   digest: { label: "Digest" },
   insights: { label: "Insights" },
   agents: { label: "Agents" },

@@ -161,7 +161,7 @@ test("the nudge counts what the inbox lists, and the inbox says why", async () =
   expect(await page.getByRole("list", { name: "Why it ranks here" }).textContent()).toMatch(
     /question/,
   );
-  await page.getByRole("link", { name: "Messages" }).click();
+  await page.getByRole("main").getByRole("link", { name: "Messages" }).click();
   await page.getByRole("heading", { name: "Nobody is waiting" }).waitFor();
 });
 

@@ -1,16 +1,17 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import type { Digest, DigestPost } from "../../../contract/triage.ts";
 import { usePage } from "../context.ts";
 import type { Explorer } from "../data/host.ts";
 import { shownItem } from "../data/origin-host.ts";
 import { useLoad } from "../data/use-load.ts";
 import { plural } from "../text/format.ts";
+import { START } from "../view.ts";
 import { InboxList } from "./inbox-tab.tsx";
-import { Choices, OutsideLink } from "./links.tsx";
+import { Choices, OutsideLink, ViewLink } from "./links.tsx";
 import { PostText } from "./post-text.tsx";
 import { Row, ThreadLink } from "./row.tsx";
 import { Advice, Message, WhenLoaded } from "./states.tsx";
+import { Summary } from "./summary.tsx";
 
 const FIGURES = [
   ["home", "In timeline"],
@@ -21,9 +22,10 @@ const FIGURES = [
 
 export function DigestTab({ explorer, hasModel }: { explorer: Explorer; hasModel: boolean }) {
   const { period } = usePage().view;
-  // Not in the URL: following a link must not send posts to a model, or spend the owner's money.
-  const [useModel, setUseModel] = useState(false);
-  const loaded = useLoad(() => explorer.digest(period, useModel), [period, useModel]);
+  const loaded = useLoad(async () => {
+    const { account } = await explorer.overview();
+    return account && { accountId: account.id, digest: await explorer.digest(period, false) };
+  }, [period]);
   return (
     <>
       <div class="toolbar">
@@ -37,18 +39,32 @@ export function DigestTab({ explorer, hasModel }: { explorer: Explorer; hasModel
             ["week", "Week"],
           ]}
         />
-        {hasModel && !useModel && (
-          <button type="button" class="button" onClick={() => setUseModel(true)}>
-            Summarise with the model
-          </button>
-        )}
       </div>
-      <WhenLoaded loaded={loaded}>{(digest) => <Report {...digest} />}</WhenLoaded>
+      <WhenLoaded loaded={loaded}>
+        {(found) =>
+          found ? (
+            <>
+              {hasModel && <Summary explorer={explorer} accountId={found.accountId} />}
+              <Report {...found.digest} />
+              <p class="footnote">
+                The digest leaves out direct messages.{" "}
+                <ViewLink to={{ ...START, tab: "inbox", kind: "dms" }}>
+                  See those that need a reply
+                </ViewLink>
+              </p>
+            </>
+          ) : (
+            <Message icon="digest" title="Nothing to sum up yet">
+              <p>Import an export from X, or press Sync on another tab.</p>
+            </Message>
+          )
+        }
+      </WhenLoaded>
     </>
   );
 }
 
-function Report({ context, conversations, links, needsReply, model, text, warnings }: Digest) {
+function Report({ context, conversations, links, needsReply, warnings }: Digest) {
   const isQuiet = needsReply.length === 0 && FIGURES.every(([name]) => context.counts[name] === 0);
   if (isQuiet) {
     return (
@@ -72,11 +88,6 @@ function Report({ context, conversations, links, needsReply, model, text, warnin
           <Advice text={warning} />
         </p>
       ))}
-      <Section title={`Written by ${model}`} isShown={model !== null}>
-        <div class="card prose">
-          <PostText text={text} />
-        </div>
-      </Section>
       <Section title="Top conversations" isShown={conversations.length > 0}>
         <div class="card">
           {conversations.map(({ post, responses, people }) => (

@@ -1,15 +1,19 @@
+import { useState } from "preact/hooks";
 import { usePage } from "../context.ts";
 import { MAX_ROWS, type ShownItem } from "../data/host.ts";
-import { useLoad } from "../data/use-load.ts";
+import type { InboxCalls } from "../data/inbox-calls.ts";
+import { shownItem } from "../data/origin-host.ts";
+import { latest, useLoad } from "../data/use-load.ts";
+import { ConversationLink } from "./conversation.tsx";
+import { DismissButton, DismissOlder } from "./dismiss.tsx";
 import { Icon } from "./icon.tsx";
 import { Choices, OutsideLink } from "./links.tsx";
 import { PostText } from "./post-text.tsx";
 import { AskButton, Row, ThreadLink } from "./row.tsx";
-import { Message, WhenLoaded } from "./states.tsx";
+import { Failure, Message, Skeleton, WhenLoaded } from "./states.tsx";
 
 export function InboxTab() {
   const { host, view } = usePage();
-  const loaded = useLoad(() => host.inbox(view.kind), [view.kind]);
   return (
     <>
       <div class="toolbar">
@@ -22,37 +26,92 @@ export function InboxTab() {
             ["dms", "Messages"],
           ]}
         />
-        <p class="hint">Most pressing first</p>
+        {host.explorer ? (
+          <Choices
+            label="State"
+            field="dismissed"
+            options={[
+              [false, "Waiting"],
+              [true, "Dismissed"],
+            ]}
+          />
+        ) : (
+          <p class="hint">Most pressing first</p>
+        )}
       </div>
-      <WhenLoaded loaded={loaded}>
-        {(items) =>
-          items.length > 0 ? (
-            <InboxList items={items} />
-          ) : (
-            <Message icon="check" title="Nobody is waiting">
-              <p>Mentions and messages stay here until your answer arrives.</p>
-            </Message>
-          )
-        }
-      </WhenLoaded>
+      {host.explorer ? (
+        <WholeInbox key={`${view.kind} ${view.dismissed}`} calls={host.explorer.inbox} />
+      ) : (
+        <FirstItems />
+      )}
     </>
+  );
+}
+
+function WholeInbox({ calls }: { calls: InboxCalls }) {
+  const { kind, dismissed } = usePage().view;
+  const [limit, setLimit] = useState(MAX_ROWS);
+  const loaded = useLoad(() => calls.list({ kind, dismissed, limit }), [limit]);
+  if (loaded.state === "failed") return <Failure error={loaded.error} />;
+  const page = latest(loaded);
+  if (!page) return <Skeleton />;
+  const { items, total } = page;
+  if (total === 0)
+    return dismissed ? <Message icon="inbox" title="Nothing is dismissed" /> : <NobodyWaits />;
+  return (
+    <>
+      {!dismissed && <DismissOlder calls={calls} />}
+      <InboxList items={items.map(shownItem)} />
+      {items.length < total && (
+        <button
+          type="button"
+          class="button more"
+          disabled={loaded.state === "loading"}
+          onClick={() => setLimit(limit + MAX_ROWS)}
+        >
+          Load more ({total - items.length} left)
+        </button>
+      )}
+    </>
+  );
+}
+
+/** In elizaOS, whose route has no next page. */
+function FirstItems() {
+  const { host, view } = usePage();
+  const loaded = useLoad(() => host.inbox(view.kind), [view.kind]);
+  return (
+    <WhenLoaded loaded={loaded}>
+      {(items) => (
+        <>
+          {items.length > 0 ? <InboxList items={items} /> : <NobodyWaits />}
+          {items.length === MAX_ROWS && <p class="footnote">These are the first {MAX_ROWS}.</p>}
+        </>
+      )}
+    </WhenLoaded>
+  );
+}
+
+function NobodyWaits() {
+  return (
+    <Message icon="check" title="Nobody is waiting">
+      <p>Mentions and messages stay here until your answer arrives.</p>
+    </Message>
   );
 }
 
 export function InboxList({ items }: { items: ShownItem[] }) {
   return (
-    <>
-      <div class="card">
-        {items.map((item) => (
-          <InboxRow key={item.id} item={item} />
-        ))}
-      </div>
-      {items.length === MAX_ROWS && <p class="footnote">These are the first {MAX_ROWS}.</p>}
-    </>
+    <div class="card">
+      {items.map((item) => (
+        <InboxRow key={item.id} item={item} />
+      ))}
+    </div>
   );
 }
 
 function InboxRow({ item }: { item: ShownItem }) {
+  const { explorer } = usePage().host;
   const { text, score, participantHandle: handle, reasons = [] } = item;
   const about = item.postId ? `post in my X archive (id ${item.postId})` : "message in my X inbox";
   return (
@@ -83,6 +142,8 @@ function InboxRow({ item }: { item: ShownItem }) {
         )}
         <span class="actions">
           <AskButton about={about} handle={handle} text={text} />
+          {explorer && <DismissButton calls={explorer.inbox} id={item.id} />}
+          {explorer && item.kind === "dm" && <ConversationLink id={item.id.replace("dm:", "")} />}
           {item.postId && <ThreadLink postId={item.postId} />}
           {item.url && (
             <OutsideLink class="action" href={item.url}>

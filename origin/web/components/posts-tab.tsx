@@ -6,6 +6,7 @@ import { type Listing, TABS } from "../tabs.ts";
 import { monthName } from "../text/months.ts";
 import { ViewLink } from "./links.tsx";
 import { ListControls } from "./list-controls.tsx";
+import { MatchingMessages } from "./messages-tab.tsx";
 import { loadList, PostList } from "./post-list.tsx";
 import { Advice, Message, WhenLoaded } from "./states.tsx";
 
@@ -69,6 +70,7 @@ function NoMatch({ posts, remarks, offers = [] }: Batch) {
         {month && ` in ${monthName(month)}`}.
       </p>
       <Remarks remarks={remarks} offers={ways} />
+      <MatchingMessages />
     </section>
   );
 }

@@ -10,7 +10,9 @@ export function SearchBox() {
   const [typed, setTyped] = useState(view.q);
   useLayoutEffect(() => setTyped(view.q), [view.q, view.tab]);
 
-  const search = (q: string) => go(q ? { q } : { q, all: START.all, sort: START.sort });
+  const isMessages = view.tab === "messages";
+  const search = (q: string) =>
+    go(q ? { q, message: "" } : { q, all: START.all, sort: START.sort });
 
   function onInput(text: string) {
     setTyped(text);
@@ -28,9 +30,9 @@ export function SearchBox() {
         <Icon name="search" />
         <input
           type="search"
-          aria-label="Search posts"
+          aria-label={isMessages ? "Search messages" : "Search posts"}
           aria-keyshortcuts="/"
-          placeholder={`Search ${view.all ? "everything" : TABS[view.tab].label.toLowerCase()}`}
+          placeholder={`Search ${view.all && !isMessages ? "everything" : TABS[view.tab].label.toLowerCase()}`}
           autocomplete="off"
           value={typed}
           onInput={(event) => onInput(event.currentTarget.value)}

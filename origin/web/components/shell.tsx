@@ -16,6 +16,7 @@ import { Icon } from "./icon.tsx";
 import { InboxTab } from "./inbox-tab.tsx";
 import { InsightsTab } from "./insights-tab.tsx";
 import { ViewLink } from "./links.tsx";
+import { MessagesTab } from "./messages-tab.tsx";
 import { PostsTab } from "./posts-tab.tsx";
 import { SearchBox } from "./search-box.tsx";
 import { Sidebar } from "./sidebar.tsx";
@@ -67,7 +68,7 @@ export function Shell() {
       <main>
         <header class="heading">
           <h1>{label}</h1>
-          {explorer && posts && <SearchBox />}
+          {explorer && (posts || view.tab === "messages") && <SearchBox />}
           {syncs && status?.transport?.installed && <SyncButton collections={syncs} sync={sync} />}
         </header>
         {status ? <Content status={status} hasModel={overview?.hasModel ?? false} /> : <Skeleton />}
@@ -102,6 +103,8 @@ function Content({ status, hasModel }: { status: BirdclawStatusInfo; hasModel: b
   }
   if (view.tab === "insights" && host.explorer) return <InsightsTab explorer={host.explorer} />;
   if (view.tab === "agents" && host.explorer) return <AgentsTab explorer={host.explorer} />;
+  if (view.tab === "messages" && host.explorer)
+    return <MessagesTab calls={host.explorer.messages} />;
   if (!posts) return <InboxTab />;
 
   const waiting = status.counts?.inbox ?? 0;

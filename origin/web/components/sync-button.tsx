@@ -1,14 +1,19 @@
 import { useState } from "preact/hooks";
-import type { BirdclawSyncCollection, BirdclawSyncResult } from "../../../contract/api/types.ts";
 import { MORE_TO_COME } from "../../../contract/api/types.ts";
 import { errorMessage } from "../../../contract/errors.ts";
-import { usePage } from "../context.ts";
+import type { SyncCollection } from "../../../contract/triage.ts";
+import { type Notice, usePage } from "../context.ts";
+import type { Host } from "../data/host.ts";
+import type { SyncOutcome } from "../data/inbox-calls.ts";
 import { plural } from "../text/format.ts";
 import { Icon } from "./icon.tsx";
 
+const DEMO_ADVICE =
+  "The demo account is invented, so X has nothing for it. To add your own account, run `birdgate sync all`.";
+
 interface Sync {
   isRunning: boolean;
-  start(collections: BirdclawSyncCollection[]): Promise<void>;
+  start(collections: SyncCollection[]): Promise<void>;
 }
 
 /** One sync at a time, whichever tab started it. */
@@ -16,15 +21,9 @@ export function useSync(): Sync {
   const { host, notify, reload } = usePage();
   const [isRunning, setRunning] = useState(false);
 
-  async function start(collections: BirdclawSyncCollection[]) {
+  async function start(collections: SyncCollection[]) {
     setRunning(true);
-    try {
-      const outcomes: string[] = [];
-      for (const collection of collections) outcomes.push(outcomeOf(await host.sync(collection)));
-      notify({ text: `Synced ${outcomes.join("; ")}.` });
-    } catch (error) {
-      notify({ text: `Sync failed. ${errorMessage(error)}`, isError: true });
-    }
+    notify(await syncEach(host, collections).catch((error: unknown) => report([], [error])));
     setRunning(false);
     // A failed sync keeps the pages that it had fetched.
     reload();
@@ -32,15 +31,45 @@ export function useSync(): Sync {
   return { isRunning, start };
 }
 
-function outcomeOf({ collection, ok, summary }: BirdclawSyncResult): string {
-  if (!ok) throw new Error(`It stopped at ${summary}.`);
+/** One collection's failure does not stop the next. */
+async function syncEach(host: Host, collections: SyncCollection[]): Promise<Notice> {
+  if ((await host.explorer?.overview())?.account?.isDemo)
+    return { text: DEMO_ADVICE, isError: true };
+  const outcomes: string[] = [];
+  const errors: unknown[] = [];
+  for (const collection of collections) {
+    try {
+      // elizaOS has no route for direct messages.
+      const outcome = await (collection === "dms"
+        ? host.explorer?.messages.sync()
+        : host.sync(collection));
+      if (outcome) outcomes.push(describe(collection, outcome));
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  return report(outcomes, errors);
+}
+
+function report(outcomes: string[], errors: unknown[]): Notice {
+  const synced = outcomes.length > 0 ? `Synced ${outcomes.join("; ")}.` : "";
+  if (errors.length === 0) return { text: synced };
+  const reasons = [...new Set(errors.map(errorMessage))].join(" ");
+  return {
+    text: `${synced ? `${synced} The rest failed.` : "Sync failed."} ${reasons}`,
+    isError: true,
+  };
+}
+
+function describe(collection: SyncCollection, { ok, summary }: SyncOutcome): string {
+  if (!ok) throw new Error(`${collection}: It stopped at ${summary}.`);
   const added = /\badded=(\d+)/.exec(summary)?.[1];
   if (added === undefined) return `${collection}: ${summary}`;
   const more = summary.endsWith(MORE_TO_COME) ? MORE_TO_COME : "";
-  return `${collection}: ${plural(Number(added), "new post")}${more}`;
+  return `${collection}: ${plural(Number(added), collection === "dms" ? "new message" : "new post")}${more}`;
 }
 
-export function SyncButton(props: { collections: BirdclawSyncCollection[]; sync: Sync }) {
+export function SyncButton(props: { collections: SyncCollection[]; sync: Sync }) {
   const { isRunning, start } = props.sync;
   return (
     <button

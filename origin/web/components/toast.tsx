@@ -22,6 +22,11 @@ export function Toast({ notice, onDismiss }: { notice?: Notice; onDismiss(): voi
           <p>
             <Advice text={notice.text} />
           </p>
+          {notice.undo && (
+            <button type="button" class="button" onClick={notice.undo}>
+              Undo
+            </button>
+          )}
           <button type="button" class="icon-button" aria-label="Dismiss" onClick={onDismiss}>
             <Icon name="close" />
           </button>

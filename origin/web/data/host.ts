@@ -13,8 +13,8 @@ import type { Digest } from "../../../contract/triage.ts";
 import type { Thread, Tweet } from "../../../contract/tweets.ts";
 import type { Listing } from "../tabs.ts";
 import type { View } from "../view.ts";
-import type { OwnerCalls } from "./owner-calls.ts";
 import type { InboxCalls, MessageCalls } from "./inbox-calls.ts";
+import type { OwnerCalls } from "./owner-calls.ts";
 import type { Client } from "./request.ts";
 
 /** A post as the five routes give it, and what the origin knows besides. */

@@ -2,9 +2,9 @@ import { ACCOUNT_PARAMETER, WEB_TOKEN_HEADER } from "../../../contract/api/brows
 import type { Inbox, InboxItem } from "../../../contract/triage.ts";
 import { chosenAccount } from "../account.ts";
 import { commonCalls, type Host, MAX_ROWS, type ShownItem } from "./host.ts";
+import { inboxCalls, messageCalls } from "./inbox-calls.ts";
 import { fetchPosts, postCalls } from "./origin-posts.ts";
 import { ownerCalls } from "./owner-calls.ts";
-import { inboxCalls, messageCalls } from "./inbox-calls.ts";
 import { createClient } from "./request.ts";
 
 export function originHost(): Host {
