@@ -14,6 +14,7 @@ const SYNTAX = [
   ["is:reply, is:repost, is:quote", "That kind of post"],
   ["since:2022, until:2023-06", "From, and before, a date"],
   ["on:12-25", "That day in any year"],
+  ["hour:9", "That hour on any day"],
   ["min_faves:10", "At least that many likes"],
 ] as const;
 
