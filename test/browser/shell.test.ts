@@ -33,6 +33,7 @@ test("on a small phone every tab is on the screen, or under More", async () => {
       "Likes",
       "Bookmarks",
       "Inbox",
+      "Messages",
       "Digest",
       "Insights",
       "Agents",
