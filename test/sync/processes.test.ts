@@ -32,7 +32,11 @@ function holdNextPage(x) {
 
 /** Each row, without the times at which it was seen. */
 function contentsOf(home) {
-  const timeless = ({ observed_at, counted_at, ...row }) => Object.values(row).join("|");
+  const timeless = ({ people, ...row }) =>
+    Object.entries(row)
+      .filter(([column]) => column === "created_at" || !column.endsWith("_at"))
+      .concat(JSON.parse(people ?? "[]").map((person) => person.toSpliced(3, 1)))
+      .join("|");
   return Object.entries(dumpDatabase(home.dbPath))
     .flatMap(([table, rows]) => rows.map((row) => `${table} ${timeless(row)}`))
     .sort();
