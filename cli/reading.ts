@@ -1,5 +1,6 @@
 import { withStore } from "../origin/store/db/open.ts";
-import { read, type Scope } from "../origin/store/read/scope.ts";
+import { read } from "../origin/store/read/read.ts";
+import type { Scope } from "../origin/store/read/scope.ts";
 import { migratedHome } from "./migrating.ts";
 
 /** Reads the account that `--account` names, or the default one. */

@@ -8,7 +8,7 @@ import { firstIdAt } from "../../origin/records/ids.ts";
 import type { TweetRecord } from "../../origin/records/records.ts";
 import { withStoreOrNew } from "../../origin/store/db/create.ts";
 import { withStore } from "../../origin/store/db/open.ts";
-import { read } from "../../origin/store/read/scope.ts";
+import { read } from "../../origin/store/read/read.ts";
 import { searchPosts } from "../../origin/store/read/search.ts";
 import { write } from "../../origin/store/write/writer.ts";
 

@@ -4,7 +4,7 @@ import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { installedModel, modelFolder } from "../../origin/embed/installed.ts";
 import { homeAt } from "../../origin/home.ts";
 import { withStore } from "../../origin/store/db/open.ts";
-import { read } from "../../origin/store/read/scope.ts";
+import { read } from "../../origin/store/read/read.ts";
 import { planEmbedding, readPassages } from "../../origin/store/vectors/passages.ts";
 import { openVectorWriter } from "../../origin/store/vectors/writer.ts";
 import type { Dataset } from "../generate.ts";

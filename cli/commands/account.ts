@@ -12,7 +12,7 @@ import {
 } from "../../origin/store/db/accounts.ts";
 import { type Store, withStore } from "../../origin/store/db/open.ts";
 import { readStats } from "../../origin/store/read/owner/stats.ts";
-import { read } from "../../origin/store/read/scope.ts";
+import { read } from "../../origin/store/read/read.ts";
 import { chooseAccount } from "../../origin/store/write/accounts.ts";
 import { askToProceed } from "../deploy/review.ts";
 import { migratedHome } from "../migrating.ts";

@@ -12,7 +12,7 @@ import type { Problem } from "../../origin/store/index/damage.ts";
 import { reindex } from "../../origin/store/index/reindex.ts";
 import { readCoverage } from "../../origin/store/read/coverage.ts";
 import { NO_STATS, readStats, type Stats } from "../../origin/store/read/owner/stats.ts";
-import { read } from "../../origin/store/read/scope.ts";
+import { read } from "../../origin/store/read/read.ts";
 import { transportStatus } from "../../origin/sync/status.ts";
 import { describeMigration, migratedHome, migrateHome } from "../migrating.ts";
 import { accountOption } from "../options.ts";

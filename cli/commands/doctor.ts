@@ -5,7 +5,7 @@ import type { Finding } from "../../infra/doctor/finding.ts";
 import { resolveHome } from "../../origin/home.ts";
 import { readRefused } from "../../origin/rules/clients.ts";
 import { withStore } from "../../origin/store/db/open.ts";
-import { read } from "../../origin/store/read/scope.ts";
+import { read } from "../../origin/store/read/read.ts";
 import { sizeOf } from "../../origin/store/read/selection.ts";
 import { note, respond, toJson, wantsJson } from "../output.ts";
 import { counted, paint, printableLine } from "../terminal.ts";

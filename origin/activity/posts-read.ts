@@ -5,7 +5,7 @@ import { type ActivityFilter, listPostsRead, type PostRead } from "../store/acti
 import { listAccounts } from "../store/db/accounts.ts";
 import { withStore } from "../store/db/open.ts";
 import { createTweetLookup } from "../store/read/lookup.ts";
-import { read } from "../store/read/scope.ts";
+import { read } from "../store/read/read.ts";
 
 export interface ShownPostRead extends PostRead {
   /** Null when the archive no longer holds it. */

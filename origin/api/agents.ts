@@ -13,7 +13,7 @@ import { type ClientDay, listCalls, listPostsRead, sumByDay } from "../store/act
 import { listAccounts } from "../store/db/accounts.ts";
 import type { Store } from "../store/db/open.ts";
 import { createTweetLookup } from "../store/read/lookup.ts";
-import { read } from "../store/read/scope.ts";
+import { read } from "../store/read/read.ts";
 
 const SHOWN_POSTS = 20;
 

@@ -2,7 +2,7 @@
 import { answerQueries } from "../queries/answer.ts";
 import { withScope } from "../queries/post-queries.ts";
 import { followDatabase } from "../store/db/follow.ts";
-import { read } from "../store/read/scope.ts";
+import { read } from "../store/read/read.ts";
 import { agentQueries } from "./agent-queries.ts";
 import { API_QUERIES } from "./queries.ts";
 

@@ -8,7 +8,7 @@ import { updateRules } from "../rules/file.ts";
 import { type Origin, startOrigin } from "../server.ts";
 import { withStore } from "../store/db/open.ts";
 import { readStats } from "../store/read/owner/stats.ts";
-import { read } from "../store/read/scope.ts";
+import { read } from "../store/read/read.ts";
 import { chooseShowcase, type Showcase } from "./showcase.ts";
 
 /**

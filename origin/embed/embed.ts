@@ -1,7 +1,7 @@
 /** Brings an account's vectors up to date with its posts, newest first. */
 import type { Home } from "../home.ts";
 import { withStore } from "../store/db/open.ts";
-import { read } from "../store/read/scope.ts";
+import { read } from "../store/read/read.ts";
 import { planEmbedding, readPassages } from "../store/vectors/passages.ts";
 import { openVectorWriter } from "../store/vectors/writer.ts";
 import type { InstalledModel } from "./installed.ts";

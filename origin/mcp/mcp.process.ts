@@ -3,7 +3,8 @@ import { BirdgateError, errorCode } from "../../contract/errors.ts";
 import { answerQueries } from "../queries/answer.ts";
 import { POST_QUERIES, withScope } from "../queries/post-queries.ts";
 import { followDatabase } from "../store/db/follow.ts";
-import { type Limits, read, type Scope } from "../store/read/scope.ts";
+import { read } from "../store/read/read.ts";
+import type { Limits, Scope } from "../store/read/scope.ts";
 
 const NOT_THIS_ACCOUNT =
   "The archive no longer holds the account that this server publishes. Its owner should restore it, or restart the server with another account.";

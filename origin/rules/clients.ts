@@ -2,7 +2,7 @@
 import { LOCAL_CLIENT } from "../../contract/clients.ts";
 import type { Home } from "../home.ts";
 import type { Store } from "../store/db/open.ts";
-import { read } from "../store/read/scope.ts";
+import { read } from "../store/read/read.ts";
 import { countAll, selectPosts } from "../store/read/selection.ts";
 import { readDeployed } from "./deployed.ts";
 import { readRules } from "./file.ts";

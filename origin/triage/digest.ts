@@ -9,7 +9,8 @@ import {
   postIds,
   type Span,
 } from "../store/read/owner/window.ts";
-import { read, type Scope } from "../store/read/scope.ts";
+import { read } from "../store/read/read.ts";
+import type { Scope } from "../store/read/scope.ts";
 import { type FindPost, sharedLinks, topConversations } from "./highlights.ts";
 import { readInbox } from "./inbox.ts";
 import { findModel } from "./model.ts";

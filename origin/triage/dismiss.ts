@@ -4,7 +4,8 @@ import { type Dismissal, type InboxKind, ITEM_KINDS } from "../../contract/triag
 import type { Account } from "../store/db/accounts.ts";
 import type { Store } from "../store/db/open.ts";
 import { findItems, type ItemKey } from "../store/read/owner/waiting-ids.ts";
-import { read, type Scope } from "../store/read/scope.ts";
+import { read } from "../store/read/read.ts";
+import type { Scope } from "../store/read/scope.ts";
 import { removeDismissals, saveDismissals } from "../store/write/dismissals.ts";
 
 /** Items by their ids, or else all of a kind, up to a time if one is given. */

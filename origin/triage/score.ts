@@ -5,7 +5,7 @@ import { countOf, textOf } from "../records/fields.ts";
 import type { Account } from "../store/db/accounts.ts";
 import type { Store } from "../store/db/open.ts";
 import type { ModelScore } from "../store/read/owner/waiting.ts";
-import { read } from "../store/read/scope.ts";
+import { read } from "../store/read/read.ts";
 import { saveScore } from "../store/write/inbox-scores.ts";
 import { excerpt } from "./excerpt.ts";
 import { type InboxRequest, rankInbox } from "./inbox.ts";

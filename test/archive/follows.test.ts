@@ -4,7 +4,7 @@ import { withStore } from "../../origin/store/db/open.ts";
 import { countPosts } from "../../origin/store/read/count/count.ts";
 import { readFollows } from "../../origin/store/read/owner/follows.ts";
 import { personOf } from "../../origin/store/read/people.ts";
-import { read } from "../../origin/store/read/scope.ts";
+import { read } from "../../origin/store/read/read.ts";
 import { readInbox } from "../../origin/triage/inbox.ts";
 import { chat, exportFiles, folderOf, message, post } from "../support/exports.ts";
 import { day, imported, newHome, skips } from "./harness.ts";

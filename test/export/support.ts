@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { importArchives } from "../../origin/archive/import.ts";
 import { exportAccount } from "../../origin/export/export.ts";
 import { homeAt } from "../../origin/home.ts";
-import { read } from "../../origin/store/read/scope.ts";
+import { read } from "../../origin/store/read/read.ts";
 import { withSqlite } from "../support/dump.ts";
 import { scratchFolder } from "../support/scratch.ts";
 

@@ -8,7 +8,7 @@ import { readDeployment } from "../../infra/state.ts";
 import { findAccount } from "../../origin/store/db/accounts.ts";
 import { withStore } from "../../origin/store/db/open.ts";
 import { scoreFinder } from "../../origin/store/read/owner/waiting.ts";
-import { read } from "../../origin/store/read/scope.ts";
+import { read } from "../../origin/store/read/read.ts";
 import { loadCursor } from "../../origin/store/write/sync-cursors.ts";
 import { parseCursor } from "../../origin/sync/cursor.ts";
 import { cliJson } from "../support/cli.ts";

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { runDoctor } from "../../infra/doctor/doctor.ts";
 import { homeAt } from "../../origin/home.ts";
 import { withStore } from "../../origin/store/db/open.ts";
-import { read } from "../../origin/store/read/scope.ts";
+import { read } from "../../origin/store/read/read.ts";
 import { startSyncSchedule } from "../../origin/sync/schedule.ts";
 import { startWeb } from "../api/origin.ts";
 import { standInRuntime } from "../plugin/stand-ins.ts";

@@ -3,7 +3,7 @@ import { firstIdAt } from "../../origin/records/ids.ts";
 import { findAccount } from "../../origin/store/db/accounts.ts";
 import { withStoreOrNew } from "../../origin/store/db/create.ts";
 import { openStore } from "../../origin/store/db/open.ts";
-import { read } from "../../origin/store/read/scope.ts";
+import { read } from "../../origin/store/read/read.ts";
 import { searchPosts } from "../../origin/store/read/search.ts";
 import { readThread } from "../../origin/store/read/thread.ts";
 import { write } from "../../origin/store/write/writer.ts";

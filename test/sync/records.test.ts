@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { withStore } from "../../origin/store/db/open.ts";
 import { createTweetLookup } from "../../origin/store/read/lookup.ts";
-import { read } from "../../origin/store/read/scope.ts";
+import { read } from "../../origin/store/read/read.ts";
 import { cliJson } from "../support/cli.ts";
 import { seedHome, tweet } from "../support/store.ts";
 import { FRIEND } from "../support/x/world.ts";

@@ -6,7 +6,7 @@ import type { Home } from "../../home.ts";
 import { mediaFolder } from "../../media/files.ts";
 import { prepareFolder, saveFile } from "../../media/save.ts";
 import { withStore } from "../../store/db/open.ts";
-import { read } from "../../store/read/scope.ts";
+import { read } from "../../store/read/read.ts";
 import type { Gathered } from "../gather.ts";
 import type { ImportOptions } from "../import.ts";
 import { Findings, type ImportReport } from "../report.ts";
