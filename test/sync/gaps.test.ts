@@ -1,7 +1,8 @@
 /** Whatever X or bird does, a gap closes only once it has been read. */
+
 import { describe, expect, test, vi } from "vitest";
 import { SYNC_COLLECTIONS } from "../../contract/triage.ts";
-import { connect } from "../../origin/store/db/open.ts";
+import { runSql } from "../support/dump.ts";
 import { ERRORS } from "../support/x/problems.ts";
 import { ALL, setUpInProcess } from "./support.ts";
 
@@ -91,11 +92,8 @@ test("a cursor in the first release's form is taken up where it stopped", async 
   await run("mentions", { pageSize: 10, maxPages: 1 });
   const resume = { program: "xurl", token: "token1", isSeeking: false };
   const gaps = [{ lastId: ids[20], read: 10, knownInARow: 0, resume }];
-  const database = connect(home.dbPath, false);
-  database
-    .prepare("UPDATE sync_cursors SET state = ?")
-    .run(JSON.stringify({ newestId: ids[29], gaps }));
-  database.close();
+  const state = JSON.stringify({ newestId: ids[29], gaps });
+  runSql(home.dbPath, `UPDATE own_sync_cursors SET state = '${state}'`);
   expect(await run("mentions")).toMatchObject({ count: 20, partial: false });
   expect(await held("mentions")).toEqual(ids);
 });
