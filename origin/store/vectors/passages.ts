@@ -1,5 +1,4 @@
 /** What is embedded of each post. Never a quoted post, which the reader might not be allowed to see. */
-import { hash } from "node:crypto";
 import type { Media } from "../../../contract/tweets.ts";
 import { prepare } from "../db/connection.ts";
 import { listIn, type TweetRow } from "../db/rows.ts";
@@ -19,7 +18,9 @@ const posts = (scope: Scope): string =>
 function toPassage(row: Row): Passage {
   const descriptions = listIn<Media>(row.media).flatMap(({ altText }) => altText ?? []);
   const text = [row.text, ...descriptions].join("\n");
-  return { id: row.id, text, fingerprint: BigInt(`0x${hash("sha1", text).slice(0, 15)}`) };
+  // Not imported, since every search loads this file and few need a hash.
+  const sha1 = process.getBuiltinModule("node:crypto").hash("sha1", text);
+  return { id: row.id, text, fingerprint: BigInt(`0x${sha1.slice(0, 15)}`) };
 }
 
 export function readPassages(scope: Scope, ids: bigint[]): Passage[] {
