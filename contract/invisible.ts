@@ -15,9 +15,8 @@ export function stripInvisible(text: string): string {
   return text.replace(REMOVED, "$1");
 }
 
-/** The same for every string in a JSON value. */
-export function stripInvisibleIn<Value>(value: Value): Value {
-  const json = JSON.stringify(value);
+/** The same for every string in a JSON value. One that has none is returned as it is. */
+export function stripInvisibleIn<Value>(value: Value, json = JSON.stringify(value)): Value {
   if (!INVISIBLE.test(json)) return value;
   return JSON.parse(json, (_key, part) => (typeof part === "string" ? stripInvisible(part) : part));
 }

@@ -18,6 +18,18 @@ test("a usage error is one JSON value on stdout and a failing exit code", async 
   expect(JSON.parse(stdout)).toMatchObject({ ok: false, code: "usage" });
 });
 
+test.each([
+  ["search", "tweets"],
+  ["count", "tweets"],
+  ["thread", "1"],
+  ["inbox"],
+  ["db", "stats"],
+  ["dms", "list"],
+])("an expected failure of %s is explained, with no offer of a stack", async (...args) => {
+  const { stderr } = await runCli(scratchFolder(), args);
+  expect(stderr).toMatch(/^birdgate: There is no database at .*first\.\n$/);
+});
+
 test("init --demo is safe to repeat, and a real account becomes the default", async () => {
   const own = scratchFolder();
   expect((await cliJson(own, ["init", "--demo"])).demo).toEqual({ requested: true, seeded: true });

@@ -75,8 +75,8 @@ export function createServerFactory(
         recorder,
         { client, tool: name, postsPerDay },
         async (postsLeft) => {
-          const { value, postIds } = await tool.call(args, { ...context, postsLeft });
-          return { result: toResult(tool, { value: stripInvisibleIn(value), postIds }), postIds };
+          const answer = await tool.call(args, { ...context, postsLeft });
+          return { result: toResult(tool, answer), postIds: answer.postIds };
         },
       );
       return result;
@@ -109,8 +109,10 @@ function withoutNulls<Request extends { params?: object }>(request: Request): Re
   return { ...request, params: Object.fromEntries(params) };
 }
 
-function toResult(tool: McpTool, { value, postIds }: Answer): CallToolResult {
-  const json = JSON.stringify(value);
+function toResult(tool: McpTool, { value: raw, postIds }: Answer): CallToolResult {
+  const rawJson = JSON.stringify(raw);
+  const value = stripInvisibleIn(raw, rawJson);
+  const json = value === raw ? rawJson : JSON.stringify(value);
   const result: CallToolResult = {
     content: [{ type: "text", text: tool.isTextOnlyJson ? json : `${UNTRUSTED_NOTICE}\n${json}` }],
     structuredContent: value,

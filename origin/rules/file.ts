@@ -16,6 +16,7 @@ const LOCK_WAIT_MS = 10_000;
 const LOCK_RETRY_MS = 20;
 const START_AGAIN = "or delete the file to drop every rule.";
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
+const DEFAULT_RULES = rulesSchema.parse({});
 
 /** The file is read for every call, since its time and size can miss a change. Only checking is saved. */
 let lastChecked: { text: string; rules: Rules } | undefined;
@@ -35,7 +36,7 @@ export class RulesUnreadable extends BirdgateError {
 export function readRules(home: Home): Rules {
   const path = rulesPath(home);
   const text = readText(path);
-  if (text === undefined) return rulesSchema.parse({});
+  if (text === undefined) return DEFAULT_RULES;
   if (lastChecked?.text !== text) lastChecked = { text, rules: parseRules(text, path) };
   return lastChecked.rules;
 }

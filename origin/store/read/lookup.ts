@@ -9,7 +9,28 @@ import { personNamed } from "./people.ts";
 import { relationTo } from "./relation.ts";
 import { allowed, answered, type Scope, visible } from "./scope.ts";
 
-interface ServedRow extends TweetRow {
+/** Fetching a row costs by the column, so those that only merging needs are left out. */
+const SERVED_COLUMNS = [
+  "id",
+  "from_export",
+  "from_sync",
+  "created_at",
+  "author_id",
+  "author_handle",
+  "reply_to_id",
+  "reply_to_user_id",
+  "reply_to_handle",
+  "quoted_id",
+  "is_repost",
+  "like_count",
+  "repost_count",
+  "fidelity",
+  "text",
+  "urls",
+  "media",
+] as const;
+
+interface ServedRow extends Pick<TweetRow, (typeof SERVED_COLUMNS)[number]> {
   is_answered: bigint;
   is_circle: bigint;
 }
@@ -31,7 +52,8 @@ export function createTweetLookup(scope: Scope): TweetLookup {
   const { account } = scope;
   const statement = prepare<ServedRow>(
     scope,
-    `SELECT t.*, ${answered(scope, "t")} AS is_answered, t.id IN own_circle_posts AS is_circle
+    `SELECT ${SERVED_COLUMNS}, ${answered(scope, "t")} AS is_answered,
+       t.id IN own_circle_posts AS is_circle
      FROM own_tweets t
      WHERE t.id = coalesce((SELECT superseded_by FROM own_tweets WHERE id = :id), :id)
        AND ${visible(scope, "t")}`,

@@ -33,6 +33,8 @@ export function mistypedOperators({ query = "" }: SearchRequest): Misreading[] {
 /** `kill -9` can find other posts, and still leave out the very one that was meant. */
 export function excludedCommand(scope: Scope, request: SearchRequest): Hint | undefined {
   const { query = "" } = request;
+  // Every search that finds a post comes here, and few have a dash.
+  if (!query.includes("-")) return undefined;
   const flag = misreadingsOf(query).find(({ kind }) => kind === "flag");
   const quoted = flag && edited(query, [flag.edit]);
   if (!quoted || !findsAny(scope, { ...request, query: quoted })) return undefined;
