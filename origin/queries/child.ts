@@ -3,6 +3,7 @@ import { BirdgateError } from "../../contract/errors.ts";
 import type { Answer, ChildMessage, Offer, Question } from "./messages.ts";
 
 const START_DEADLINE_MS = 30_000;
+const WARM_UP_DEADLINE_MS = 10_000;
 
 /** A child gets these and nothing else, so it never holds a token or an API key. */
 const INHERITED_ENV = ["TZ", "TMPDIR", "SQLITE_TMPDIR", "LD_LIBRARY_PATH"];
@@ -27,13 +28,8 @@ export function forkChild(program: URL, args: string[]): Child {
   });
   const kill = () => void subprocess.kill("SIGKILL");
 
-  let waiting:
-    | { resolve(answer: Answer): void; reject(error: Error): void; onOffer?: Offer }
-    | undefined;
-  subprocess.on("message", (message: ChildMessage) => {
-    if (message.kind === "offer") waiting?.onOffer?.(message.value);
-    else waiting?.resolve(message);
-  });
+  let waiting: { receive(message: ChildMessage): void; reject(error: Error): void } | undefined;
+  subprocess.on("message", (message: ChildMessage) => waiting?.receive(message));
 
   const ended = new Promise<Error>((resolve) => {
     subprocess.on("exit", (code, signal) => {
@@ -48,11 +44,24 @@ export function forkChild(program: URL, args: string[]): Child {
   function nextAnswer(deadlineMs: number, onOffer?: Offer): Promise<Answer> {
     let timer: NodeJS.Timeout;
     return new Promise<Answer>((resolve, reject) => {
-      waiting = { resolve, reject, onOffer };
       const giveUp = () => reject(new BirdgateError("child_late", "No answer came in time."));
-      // If it was this process that stalled, the answer is in the pipe: read that first.
-      timer = setTimeout(() => setImmediate(giveUp), deadlineMs);
-    }).finally(() => clearTimeout(timer));
+      function allow(ms: number): void {
+        clearTimeout(timer);
+        // If it was this process that stalled, the answer is in the pipe: read that first.
+        timer = setTimeout(() => setImmediate(giveUp), ms);
+      }
+      function receive(message: ChildMessage): void {
+        if (message.kind === "offer") onOffer?.(message.value);
+        else if (message.kind === "warmUp")
+          allow(message.isWarmingUp ? WARM_UP_DEADLINE_MS : deadlineMs);
+        else resolve(message);
+      }
+      waiting = { receive, reject };
+      allow(deadlineMs);
+    }).finally(() => {
+      waiting = undefined;
+      clearTimeout(timer);
+    });
   }
 
   return {

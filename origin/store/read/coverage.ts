@@ -3,6 +3,7 @@
 import type { Coverage } from "../../../contract/count.ts";
 import { CLOCK_SLACK_MS, SNOWFLAKE_EPOCH_MS } from "../../records/ids.ts";
 import { COLLECTIONS, type Collection } from "../../records/records.ts";
+import { warmUp } from "../../warm-up.ts";
 import { prepare } from "../db/connection.ts";
 import { listIn } from "../db/rows.ts";
 import { heldIn, tweetsOf, VIEWS, type View } from "../db/views.ts";
@@ -63,7 +64,8 @@ const describeCollection = oncePerScope(
       prepare<bigint | null>(scope, sql).pluck().get() ?? null;
 
     const held = sizeOf(scope, name);
-    const count = Number(held && isLimited(scope) ? ask(`SELECT count(*) FROM ${posts}`) : held);
+    const countVisible = () => ask(`SELECT count(*) FROM ${posts}`);
+    const count = Number(held && isLimited(scope) ? warmUp(countVisible) : held);
     if (count === 0) return { count };
 
     const end = (extreme: "min" | "max", direction: "ASC" | "DESC"): string | undefined =>

@@ -1,5 +1,6 @@
 /** Works out which posts the owner's rules hide, into a temporary table that every read then consults. */
 import { BirdgateError } from "../../../contract/errors.ts";
+import { warmUp } from "../../warm-up.ts";
 import { type Connection, connectionOf, prepare, prepareShared } from "../db/connection.ts";
 import { allowingSideFiles } from "../db/maintenance.ts";
 import type { Hiding, Scope } from "./scope.ts";
@@ -22,8 +23,8 @@ export function hiddenTable(
   const hasRules = hiding.queries.length + hiding.postIds.length > 0;
   if (!hasRules && !(hiding.circle && hasCirclePosts(owner))) return undefined;
 
-  const slot =
-    findSlot(owner, key) ?? allowingSideFiles(owner.store, () => fillSlot(owner, hiding, key));
+  const fill = (): number => allowingSideFiles(owner.store, () => fillSlot(owner, hiding, key));
+  const slot = findSlot(owner, key) ?? warmUp(fill);
   const table = `temp.hidden_${slot}`;
   return prepare(owner, `SELECT 1 FROM ${table}`).get() ? table : undefined;
 }
