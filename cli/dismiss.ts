@@ -1,5 +1,5 @@
 /** `inbox dismiss` and `inbox restore`. They take `--kind` and `--account` from `inbox`. */
-import type { Command } from "commander";
+import { type Command, Help, type HelpConfiguration } from "commander";
 import type { InboxKind } from "../contract/triage.ts";
 import { parseDate } from "../origin/search/dates.ts";
 import { type Account, findAccount } from "../origin/store/db/accounts.ts";
@@ -18,6 +18,16 @@ Examples:
 
 Nothing is deleted, here or on X. A new message brings its conversation back.`;
 
+/** The other flags of `inbox` are for its list alone. */
+const SHARED_FLAGS_ONLY: HelpConfiguration = {
+  showGlobalOptions: true,
+  visibleGlobalOptions(this: Help, command) {
+    return Help.prototype.visibleGlobalOptions
+      .call(this, command)
+      .filter((option) => ["kind", "account", "json"].includes(option.name()));
+  },
+};
+
 interface InboxFlags {
   kind: InboxKind;
   account?: string;
@@ -29,7 +39,7 @@ export function defineDismiss(inbox: Command): void {
     .description("Take items out of the inbox without answering them")
     .argument("[id...]", "as `birdgate inbox` shows them")
     .option("--before <date>", "all that is older than this, such as 2024-01-01 (UTC) or 30d")
-    .configureHelp({ showGlobalOptions: false })
+    .configureHelp(SHARED_FLAGS_ONLY)
     .addHelpText("after", EXAMPLES)
     .action(async (ids: string[], { before }: { before?: string }, command: Command) => {
       if (ids.length > 0 === (before !== undefined)) {
@@ -55,7 +65,7 @@ export function defineRestore(inbox: Command): void {
     .argument("[id...]", "as `birdgate inbox --dismissed` shows them")
     .option("--batch <n>", "undo the `inbox dismiss` that printed this number", wholeNumber(1))
     .option("--all", "everything that you have dismissed")
-    .configureHelp({ showGlobalOptions: false })
+    .configureHelp(SHARED_FLAGS_ONLY)
     .action(
       async (
         ids: string[],

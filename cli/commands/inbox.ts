@@ -25,7 +25,11 @@ interface Flags {
 
 export function define(command: Command): void {
   command
-    .addOption(new Option("--kind <kind>", "what to list").choices(INBOX_KINDS).default("mixed"))
+    .addOption(
+      new Option("--kind <kind>", "mentions, direct messages or both")
+        .choices(INBOX_KINDS)
+        .default("mixed"),
+    )
     .addOption(limitOption(20))
     .option("--min-score <n>", "leave out what scores less, from 0 to 100", wholeNumber(0, 100), 0)
     .addOption(
