@@ -10,14 +10,20 @@ describe.each([
   { colorScheme: "light", viewport: DESKTOP },
   { colorScheme: "dark", viewport: PHONE },
 ])("in $colorScheme at $viewport.width px", (look) => {
-  test.each(["timeline", "mentions", "posted", "likes", "bookmarks", "inbox", "digest"])(
-    "the %s tab is accessible",
-    async (name) => {
-      const page = await open(`${web.link}&tab=${name}&period=week`, look);
-      await page.getByRole("article").first().waitFor();
-      await expectAccessible(page);
-    },
-  );
+  test.each([
+    "timeline",
+    "mentions",
+    "posted",
+    "likes",
+    "bookmarks",
+    "inbox",
+    "messages",
+    "digest",
+  ])("the %s tab is accessible", async (name) => {
+    const page = await open(`${web.link}&tab=${name}&period=week`, look);
+    await page.getByRole("article").first().waitFor();
+    await expectAccessible(page);
+  });
 
   test("so are a search, its thread and a search that finds nothing", async () => {
     const page = await open(`${web.link}&q=sqlite&all=1`, look);
@@ -30,7 +36,7 @@ describe.each([
 
     await page.keyboard.press("Escape");
     await tab(page, "Likes").click();
-    await page.getByRole("searchbox").fill("nosuchword");
+    await page.getByRole("searchbox").fill("zzqx");
     await page.keyboard.press("Enter");
     await page.getByRole("heading", { name: "No posts match" }).waitFor();
     await expectAccessible(page);
