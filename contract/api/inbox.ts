@@ -1,6 +1,7 @@
 /** What the routes of the Inbox and Messages tabs answer. Only the origin has them. */
 import type { Conversation, ConversationPage, Message } from "../messages.ts";
 import type { InboxItem } from "../triage.ts";
+import type { LocalCopy } from "../tweets.ts";
 import type { TextRange } from "./browse.ts";
 
 /** `GET waiting`. */
@@ -14,6 +15,8 @@ export interface WaitingPage {
 export interface MarkedMessage extends Message {
   /** Where its text matches `q`. */
   matches: TextRange[];
+  /** Those of its attachments that `import archive --media` copied. */
+  copies?: LocalCopy[];
 }
 
 /** `GET conversation`. */

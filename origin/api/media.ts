@@ -2,11 +2,13 @@
 import { join } from "node:path";
 import { serveStatic } from "@hono/node-server/serve-static";
 import type { Env, MiddlewareHandler } from "hono";
+import type { MarkedMessage } from "../../contract/api/inbox.ts";
 import { API_HEADERS, API_PREFIX } from "../../contract/api/routes.ts";
 import type { LocalCopy, Post, Tweet } from "../../contract/tweets.ts";
 import type { Home } from "../home.ts";
 import {
   avatarFile,
+  filesOfMessage,
   filesOfPost,
   isCopyName,
   type LocalFile,
@@ -50,11 +52,23 @@ export function withLocalMedia<Result extends { items: Tweet[] }>(
   return { ...result, items };
 }
 
+export function withMessageCopies(
+  home: Home,
+  accountId: string,
+  messages: MarkedMessage[],
+): MarkedMessage[] {
+  const folder = mediaFolder(home, { id: accountId });
+  return messages.map((message) => ({
+    ...message,
+    copies: filesOfMessage(folder, message).flatMap((file) => toLocalCopy(accountId, file) ?? []),
+  }));
+}
+
 export function localAvatar(home: Home, accountId: string): LocalCopy | undefined {
   return toLocalCopy(accountId, avatarFile(mediaFolder(home, { id: accountId })));
 }
 
-export function toLocalCopy(accountId: string, file: LocalFile | undefined): LocalCopy | undefined {
+function toLocalCopy(accountId: string, file: LocalFile | undefined): LocalCopy | undefined {
   return (
     file && { url: `${MEDIA_PREFIX}/${accountId}/${file.name}`, contentType: file.contentType }
   );

@@ -6,6 +6,7 @@ import { BirdgateError } from "../../contract/errors.ts";
 import type { ConversationList } from "../../contract/messages.ts";
 import type { SyncReport } from "../../contract/triage.ts";
 import type { OriginBackend } from "./backend.ts";
+import { withMessageCopies } from "./media.ts";
 import { orWithoutAccount } from "./no-account.ts";
 import { syncSummary } from "./shapes.ts";
 
@@ -21,17 +22,21 @@ export const MESSAGE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
     return orWithoutAccount(list, NO_CONVERSATIONS);
   }),
 
-  dataRoute("GET", "conversation", (backend, { query }) =>
-    backend.query("conversation", {
+  dataRoute("GET", "conversation", async (backend, { query }) => {
+    const page = await backend.query("conversation", {
       conversation: requiredText(query, "id"),
       query: optionalText(query, "q"),
       untilId: optionalText(query, "untilId"),
       fromId: optionalText(query, "fromId"),
       limit: clampLimit(query.get("limit")),
-    }),
-  ),
+    });
+    return {
+      ...page,
+      items: withMessageCopies(backend.home, page.conversation.accountId, page.items),
+    };
+  }),
 
-  dataRoute("GET", "messages", (backend, { query }) => {
+  dataRoute("GET", "messages", async (backend, { query }) => {
     const found = backend.query("messages", {
       query: requiredText(query, "q"),
       conversation: optionalText(query, "conversation"),
@@ -41,7 +46,14 @@ export const MESSAGE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
       matches: clampLimit(query.get("matches")),
       limit: clampLimit(query.get("limit")),
     });
-    return orWithoutAccount(found, NO_MATCHES);
+    const { items, total } = await orWithoutAccount(found, NO_MATCHES);
+    return {
+      items: items.map((each) => ({
+        ...each,
+        messages: withMessageCopies(backend.home, each.conversation.accountId, each.messages),
+      })),
+      total,
+    };
   }),
 
   // Apart from `sync`, whose collections the plugin shares.

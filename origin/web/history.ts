@@ -2,9 +2,15 @@
 import { fieldsOf } from "../../contract/json.ts";
 import { type View, viewHref } from "./view.ts";
 
+/** How many pages were loaded at each end of a list's first one. */
+export interface Added {
+  before: number;
+  after: number;
+}
+
 /** How far the reader had come in a list. It holds no text, since the browser saves it to disk. */
 export interface Place {
-  rows: number;
+  added?: Added;
   scrollY: number;
   /** The index of the row that had the focus, or -1. */
   focusedRow: number;

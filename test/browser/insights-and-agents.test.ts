@@ -1,5 +1,7 @@
 import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { DEPLOYMENT_FILE } from "../../contract/clients.ts";
 import { createRecorder } from "../../origin/activity/recorder.ts";
 import { homeAt } from "../../origin/home.ts";
 import { readRules } from "../../origin/rules/file.ts";
@@ -9,7 +11,7 @@ import { changeScope } from "../../origin/rules/scopes.ts";
 import { startWeb } from "../api/origin.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { idAt, seedHome, tweet } from "../support/store.ts";
-import { expectAccessible, open, PHONE, soon, tab, textsIn } from "./page.ts";
+import { expectAccessible, open, PHONE, scrollOf, soon, tab, textsIn } from "./page.ts";
 
 const TOKYO = { timezoneId: "Asia/Tokyo" };
 const today = new Date().toLocaleDateString("sv", { timeZone: TOKYO.timezoneId }).slice(5);
@@ -55,6 +57,18 @@ test("each insight leads to its posts, by the browser's clock", async () => {
   }
 });
 
+test("Back from an insight returns to its place", async () => {
+  const page = await open(`${web.link}&tab=insights`, { viewport: PHONE });
+  const link = page.getByRole("link", { name: "All, by likes" });
+  await link.scrollIntoViewIfNeeded();
+  const position = await scrollOf(page);
+  expect(position).toBeGreaterThan(0);
+  await link.click();
+  await page.getByRole("combobox", { name: "Order" }).waitFor();
+  await page.goBack();
+  await soon(() => scrollOf(page)).toBe(position);
+});
+
 test("Agents shows what a client may read and has read, and pauses them all", async () => {
   await changeScope(home, "work", { only: ["authored"], hide: ["ago"], postsPerDay: 50 });
   await addHideRule(home, { query: "salary" });
@@ -84,6 +98,21 @@ test("Agents shows what a client may read and has read, and pauses them all", as
   await page.getByRole("button", { name: "Resume" }).click();
   await page.getByRole("button", { name: "Pause all" }).waitFor();
   expect(readRules(home).paused).toBe(false);
+});
+
+test("Agents tells deployed clients from those that sign in", async () => {
+  const deployment = {
+    clients: [{ name: "laptop", clientId: "invented.access", clientSecret: "an-invented-secret" }],
+    oauthEmails: ["owner@example.org"],
+  };
+  writeFileSync(join(folder, DEPLOYMENT_FILE), JSON.stringify(deployment));
+  await changeScope(home, "owner@example.org", { only: ["likes"] });
+  const page = await open(`${web.link}&tab=agents`, { viewport: PHONE });
+  const card = (name) => page.getByRole("region", { name }).textContent();
+  expect(await card("laptop")).toMatch(/Through Cloudflare.*of @owner_example’s 4 posts/);
+  expect(await card("owner@example.org")).toMatch(/Signs in with OAuth.*Only posts in likes/);
+  expect(JSON.stringify(await web.get("agents"))).not.toContain("an-invented-secret");
+  await expectAccessible(page);
 });
 
 test("a pause needs the token and a plain yes or no", async () => {

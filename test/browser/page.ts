@@ -51,6 +51,14 @@ export function tab(page, name) {
   return page.getByRole("navigation", { name: "Archive" }).getByRole("link", { name });
 }
 
+export function press(page, name) {
+  return page.getByRole("button", { name }).click();
+}
+
+export function scrollOf(page) {
+  return page.evaluate(() => scrollY);
+}
+
 export function textsIn(scope) {
   return scope.locator("article .row-body > .post-text").allTextContents();
 }

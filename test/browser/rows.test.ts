@@ -13,6 +13,7 @@ import { expectAccessible, open, soon } from "./page.ts";
 const folder = await homeWith([
   tweet(1, "plain"),
   tweet(2, "my salary"),
+  tweet(4, "among friends", { isCircle: true }),
   tweet(3, "agreed", { replyToId: "99", replyToUserId: "7", replyToHandle: "asker_example" }),
 ]);
 const home = homeAt(folder);
@@ -38,6 +39,14 @@ test("a post that a query hides stays hidden, and the page says why", async () =
   await page.getByRole("button", { name: "Unhide from agents" }).click();
   await page.getByText("another rule covers it").waitFor();
   expect(await page.getByText("Hidden from agents").count()).toBe(1);
+});
+
+test("a Circle post is labelled, and hidden from agents", async () => {
+  const page = await open(`${web.link}&q=friends`);
+  await soon(() => page.locator(".labels span").allTextContents()).toEqual([
+    "Hidden from agents",
+    "Circle",
+  ]);
 });
 
 test("hiding takes a post that is held, and a request from the page", async () => {

@@ -1,4 +1,6 @@
+import type { MarkedMessage } from "../../../contract/api/inbox.ts";
 import type { LocalCopy, Media } from "../../../contract/tweets.ts";
+import { plural } from "../text/format.ts";
 import { Icon } from "./icon.tsx";
 import { OutsideLink } from "./links.tsx";
 
@@ -40,7 +42,24 @@ export function Attachments({ media }: { media: Media[] }) {
   );
 }
 
-function Copy({ type, altText, local }: Media & { local: LocalCopy }) {
+/** The archive has no address for a message's attachment, so one without a copy is only counted. */
+export function MessageAttachments({ mediaCount, copies = [] }: MarkedMessage) {
+  const lacking = mediaCount - copies.length;
+  return (
+    <>
+      {copies.length > 0 && (
+        <div class="gallery">
+          {copies.map((local) => (
+            <Copy key={local.url} type={isVideo(local) ? "video" : "image"} local={local} />
+          ))}
+        </div>
+      )}
+      {lacking > 0 && <p class="context">{plural(lacking, "attachment")}, not on this machine</p>}
+    </>
+  );
+}
+
+function Copy({ type, altText, local }: Pick<Media, "type" | "altText"> & { local: LocalCopy }) {
   const label = altText || MEDIA_NAMES[type];
   if (isVideo(local)) {
     const isGif = type === "gif";

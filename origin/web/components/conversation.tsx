@@ -1,14 +1,18 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { MarkedConversation } from "../../../contract/api/inbox.ts";
 import type { Message } from "../../../contract/messages.ts";
 import { usePage } from "../context.ts";
-import type { MessageCalls } from "../data/inbox-calls.ts";
+import type { MessageCalls, MessageRange } from "../data/inbox-calls.ts";
 import { useLoad } from "../data/use-load.ts";
-import { usePages } from "../data/use-pages.ts";
+import { loadPages, type PageSource, type Pages, usePages } from "../data/use-pages.ts";
+import { mainRows } from "../data/use-place.ts";
+import { savedPlace } from "../history.ts";
 import { plural } from "../text/format.ts";
 import { START } from "../view.ts";
+import { MessageAttachments } from "./attachments.tsx";
 import { Icon } from "./icon.tsx";
 import { ViewLink } from "./links.tsx";
+import { MoreButton } from "./more-button.tsx";
 import { PostText } from "./post-text.tsx";
 import { Byline } from "./row.tsx";
 import { WhenLoaded } from "./states.tsx";
@@ -42,51 +46,54 @@ export function senderOf({ direction, sender }: Message): string {
 /** Opens at the view's message, or else at the newest. */
 export function ConversationReader({ calls }: { calls: MessageCalls }) {
   const { conversation, message, q } = usePage().view;
-  const loaded = useLoad(
-    () => calls.read(conversation, q, { fromId: message }),
-    [conversation, message, q],
-  );
+  const read = (range: MessageRange) => calls.read(conversation, q, range);
+  const source: PageSource<MarkedConversation> = {
+    first: () => read({ fromId: message }),
+    before: ({ head }) => (head.earlier ? read({ untilId: head.earlier.untilId }) : undefined),
+    after: ({ tail }) => (tail.later ? read({ fromId: tail.later.fromId }) : undefined),
+  };
+  const loaded = useLoad(() => loadPages(source), [conversation, message, q]);
   return (
-    <WhenLoaded loaded={loaded}>{(first) => <Transcript calls={calls} first={first} />}</WhenLoaded>
+    <WhenLoaded loaded={loaded}>
+      {(pages) => <Transcript source={source} loaded={pages} />}
+    </WhenLoaded>
   );
 }
 
-function Transcript({ calls, first }: { calls: MessageCalls; first: MarkedConversation }) {
+function Transcript(props: {
+  source: PageSource<MarkedConversation>;
+  loaded: Pages<MarkedConversation>;
+}) {
   const { q, message: anchorId } = usePage().view;
-  const { id, title, messageCount } = first.conversation;
-  const {
-    pages,
-    head: { earlier },
-    tail: { later },
-    isLoading,
-    add,
-  } = usePages(first);
-  const list = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    if (!anchorId) list.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
+  const { all, head, tail, isLoading, add } = usePages(props.source, props.loaded);
+  const { title, messageCount } = head.conversation;
+  useLayoutEffect(() => {
+    if (!anchorId && !savedPlace()) mainRows().at(-1)?.scrollIntoView({ block: "center" });
   }, []);
   return (
-    <section class="part">
-      <div class="toolbar">
-        <h2>
-          <bdi>{title}</bdi> <span class="hint">{plural(messageCount, "message")}</span>
-        </h2>
-        <ViewLink class="action" to={{ conversation: "", message: "" }}>
-          {q ? "All matches" : "All conversations"}
+    <section>
+      <div class="conversation-head">
+        <ViewLink
+          class="icon-button"
+          aria-label={q ? "All matches" : "All conversations"}
+          to={{ conversation: "", message: "" }}
+        >
+          <Icon name="back" />
         </ViewLink>
+        <h2>
+          <bdi>{title}</bdi>
+        </h2>
+        <span class="hint">{plural(messageCount, "message")}</span>
       </div>
-      <div class="card conversation" ref={list}>
-        {earlier && (
-          <button
-            type="button"
-            class="button more"
-            disabled={isLoading}
-            onClick={() => add(calls.read(id, q, { untilId: earlier.untilId }), "before")}
-          >
-            {plural(earlier.count, "earlier message")}
-          </button>
+      <div class="card conversation">
+        {head.earlier && (
+          <MoreButton
+            label={plural(head.earlier.count, "earlier message")}
+            isLoading={isLoading}
+            onClick={() => add("before")}
+          />
         )}
-        {pages
+        {all
           .flatMap((page) => page.items)
           .map((message) => (
             <article
@@ -97,20 +104,15 @@ function Transcript({ calls, first }: { calls: MessageCalls; first: MarkedConver
             >
               <Byline name={senderOf(message)} createdAt={message.createdAt} />
               <PostText text={message.text} matches={message.matches} />
-              {message.mediaCount > 0 && (
-                <p class="context">{plural(message.mediaCount, "attachment")}</p>
-              )}
+              <MessageAttachments {...message} />
             </article>
           ))}
-        {later && (
-          <button
-            type="button"
-            class="button more"
-            disabled={isLoading}
-            onClick={() => add(calls.read(id, q, { fromId: later.fromId }))}
-          >
-            {plural(later.count, "later message")}
-          </button>
+        {tail.later && (
+          <MoreButton
+            label={plural(tail.later.count, "later message")}
+            isLoading={isLoading}
+            onClick={() => add("after")}
+          />
         )}
       </div>
     </section>

@@ -21,6 +21,7 @@ const PATHS = {
   reply: "M9.5 6L4 11.5 9.5 17M4 11.5h10a6 6 0 0 1 6 6",
   outside: "M8 16l9-9M9 7h8v8",
   onward: "M5 12h14M13.5 6.5L19 12l-5.5 5.5",
+  back: "M19 12H5M10.5 6.5L5 12l5.5 5.5",
   media: "M4 5h16v14H4zM4 16l5-5 4 4 2.5-2.5L20 17",
   check: "M5 12.5l4.5 4.5L19 7.5",
   close: "M6 6l12 12M18 6L6 18",

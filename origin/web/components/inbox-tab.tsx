@@ -1,13 +1,17 @@
 import { useState } from "preact/hooks";
+import type { WaitingPage } from "../../../contract/api/inbox.ts";
 import { usePage } from "../context.ts";
 import { MAX_ROWS, type ShownItem } from "../data/host.ts";
 import type { InboxCalls } from "../data/inbox-calls.ts";
 import { shownItem } from "../data/origin-host.ts";
 import { latest, useLoad } from "../data/use-load.ts";
+import { usePlace } from "../data/use-place.ts";
+import { savedPlace } from "../history.ts";
 import { ConversationLink } from "./conversation.tsx";
 import { DismissButton, DismissOlder } from "./dismiss.tsx";
 import { Icon } from "./icon.tsx";
 import { Choices, OutsideLink } from "./links.tsx";
+import { MoreButton } from "./more-button.tsx";
 import { PostText } from "./post-text.tsx";
 import { AskButton, Row, ThreadLink } from "./row.tsx";
 import { Failure, Message, Skeleton, WhenLoaded } from "./states.tsx";
@@ -50,7 +54,9 @@ export function InboxTab() {
 
 function WholeInbox({ calls }: { calls: InboxCalls }) {
   const { kind, dismissed } = usePage().view;
-  const [limit, setLimit] = useState(MAX_ROWS);
+  // A ranking has no cursor, so each further page is a longer list.
+  const [addedPages, setAddedPages] = useState(savedPlace()?.added?.after ?? 0);
+  const limit = MAX_ROWS * (addedPages + 1);
   const loaded = useLoad(() => calls.list({ kind, dismissed, limit }), [limit]);
   if (loaded.state === "failed") return <Failure error={loaded.error} />;
   const page = latest(loaded);
@@ -61,19 +67,21 @@ function WholeInbox({ calls }: { calls: InboxCalls }) {
   return (
     <>
       {!dismissed && <DismissOlder calls={calls} />}
-      <InboxList items={items.map(shownItem)} />
+      <WaitingList items={items} addedPages={addedPages} />
       {items.length < total && (
-        <button
-          type="button"
-          class="button more"
-          disabled={loaded.state === "loading"}
-          onClick={() => setLimit(limit + MAX_ROWS)}
-        >
-          Load more ({total - items.length} left)
-        </button>
+        <MoreButton
+          label={`Load more (${total - items.length} left)`}
+          isLoading={loaded.state === "loading"}
+          onClick={() => setAddedPages(addedPages + 1)}
+        />
       )}
     </>
   );
+}
+
+function WaitingList({ items, addedPages }: Pick<WaitingPage, "items"> & { addedPages: number }) {
+  usePlace({ before: 0, after: addedPages });
+  return <InboxList items={items.map(shownItem)} />;
 }
 
 /** In elizaOS, whose route has no next page. */

@@ -3,6 +3,7 @@ import { type Insights, LIKED_QUERY } from "../../../contract/api/insights.ts";
 import type { Group } from "../../../contract/count.ts";
 import type { Explorer, ShownPost } from "../data/host.ts";
 import { useLoad } from "../data/use-load.ts";
+import { usePlace } from "../data/use-place.ts";
 import { compact, plural, TIME_ZONE } from "../text/format.ts";
 import { START, type View } from "../view.ts";
 import { Icon } from "./icon.tsx";
@@ -38,6 +39,7 @@ export function InsightsTab({ explorer }: { explorer: Explorer }) {
 
 function Sections(insights: Insights<ShownPost>) {
   const { total, years, hours, mostLiked, onThisDay } = insights;
+  usePlace();
   const today = new Date().toLocaleDateString("en", { month: "long", day: "numeric" });
   const people = (groups: Group[], operator: string) =>
     // Someone whose handle is not known cannot be searched for.

@@ -4,11 +4,13 @@ import type { ConversationList } from "../../../contract/messages.ts";
 import { usePage } from "../context.ts";
 import type { MessageCalls } from "../data/inbox-calls.ts";
 import { useLoad } from "../data/use-load.ts";
-import { usePages } from "../data/use-pages.ts";
+import { loadPages, type PageSource, type Pages, usePages } from "../data/use-pages.ts";
 import { plural } from "../text/format.ts";
 import { START } from "../view.ts";
+import { MessageAttachments } from "./attachments.tsx";
 import { ConversationLink, ConversationReader, senderOf } from "./conversation.tsx";
 import { ViewLink } from "./links.tsx";
+import { MoreButton } from "./more-button.tsx";
 import { PostText } from "./post-text.tsx";
 import { Row } from "./row.tsx";
 import { Message, WhenLoaded } from "./states.tsx";
@@ -18,6 +20,7 @@ const PREVIEW_CHARACTERS = 160;
 const MATCHES = { all: 3, one: 30 };
 
 type Calls = { calls: MessageCalls };
+type Paged<T> = { source: PageSource<T>; loaded: Pages<T> };
 
 export function MessagesTab({ calls }: Calls) {
   const { q, conversation, message } = usePage().view;
@@ -45,22 +48,21 @@ export function MatchingMessages() {
 }
 
 function Conversations({ calls }: Calls) {
-  const loaded = useLoad(() => calls.list(), []);
+  const source: PageSource<ConversationList> = {
+    first: () => calls.list(),
+    after: ({ tail }) => (tail.nextCursor ? calls.list(tail.nextCursor.untilId) : undefined),
+  };
+  const loaded = useLoad(() => loadPages(source), []);
   return (
     <WhenLoaded loaded={loaded}>
-      {(first) => <ConversationRows calls={calls} first={first} />}
+      {(pages) => <ConversationRows source={source} loaded={pages} />}
     </WhenLoaded>
   );
 }
 
-function ConversationRows({ calls, first }: Calls & { first: ConversationList }) {
-  const {
-    pages,
-    tail: { nextCursor },
-    isLoading,
-    add,
-  } = usePages(first);
-  if (first.items.length === 0) {
+function ConversationRows({ source, loaded }: Paged<ConversationList>) {
+  const { all, head, tail, isLoading, add } = usePages(source, loaded);
+  if (head.items.length === 0) {
     return (
       <Message icon="messages" title="No messages yet">
         <p>Direct messages arrive with an export from X, or by sync.</p>
@@ -70,7 +72,7 @@ function ConversationRows({ calls, first }: Calls & { first: ConversationList })
   return (
     <>
       <div class="card">
-        {pages
+        {all
           .flatMap((page) => page.items)
           .map((each) => (
             <Row
@@ -93,42 +95,51 @@ function ConversationRows({ calls, first }: Calls & { first: ConversationList })
             </Row>
           ))}
       </div>
-      {nextCursor && (
-        <button
-          type="button"
-          class="button more"
-          disabled={isLoading}
-          onClick={() => add(calls.list(nextCursor.untilId))}
-        >
-          Load more
-        </button>
-      )}
+      {tail.nextCursor && <MoreButton isLoading={isLoading} onClick={() => add("after")} />}
     </>
   );
 }
 
-type SearchOn = (from?: { offset?: number; untilId?: string }) => Promise<FoundMessages>;
-
 function Search({ calls }: Calls) {
   const { q, conversation } = usePage().view;
   const matches = conversation ? MATCHES.one : MATCHES.all;
-  const search: SearchOn = (from) => calls.search({ q, conversation, matches, ...from });
-  const loaded = useLoad(search, [q, conversation]);
+  const source: PageSource<FoundMessages> = {
+    first: () => calls.search({ q, conversation, matches }),
+    after(pages) {
+      const next = nextMatches(pages, conversation);
+      return next && calls.search({ q, conversation, matches, ...next });
+    },
+  };
+  const loaded = useLoad(() => loadPages(source), [q, conversation]);
   return (
     <>
-      {conversation && <ViewLink to={{ conversation: "" }}>Search all conversations</ViewLink>}
+      {conversation && (
+        <div class="toolbar">
+          <ViewLink class="button" to={{ conversation: "" }}>
+            Search all conversations
+          </ViewLink>
+        </div>
+      )}
       <WhenLoaded loaded={loaded}>
-        {(first) => <Matches search={search} first={first} />}
+        {(pages) => <Matches source={source} loaded={pages} />}
       </WhenLoaded>
     </>
   );
 }
 
-function Matches({ search, first }: { search: SearchOn; first: FoundMessages }) {
+/** A search of all conversations goes on to more of them, and a search of one to its older matches. */
+function nextMatches({ all, head, tail }: Pages<FoundMessages>, only: string) {
+  const untilId = tail.items.at(-1)?.more?.untilId;
+  if (only) return untilId ? { untilId } : undefined;
+  const offset = all.flatMap((page) => page.items).length;
+  return offset < head.total.conversations ? { offset } : undefined;
+}
+
+function Matches({ source, loaded }: Paged<FoundMessages>) {
   const { q, conversation: only } = usePage().view;
-  const { pages, isLoading, add } = usePages(first);
-  const { total } = first;
-  const found = pages.flatMap((page) => page.items);
+  const pages = usePages(source, loaded);
+  const { total } = pages.head;
+  const found = pages.all.flatMap((page) => page.items);
   if (found.length === 0) {
     return (
       <Message icon="search" title="No messages match">
@@ -138,24 +149,25 @@ function Matches({ search, first }: { search: SearchOn; first: FoundMessages }) 
       </Message>
     );
   }
-  const untilId = found.at(-1)?.more?.untilId;
-  const next = only
-    ? untilId && { untilId }
-    : found.length < total.conversations && { offset: found.length };
   return (
     <>
-      <p class="hint">
-        {plural(total.messages, "message")} in {plural(total.conversations, "conversation")}
-      </p>
-      {found.map(({ conversation: { id, title }, messages, more }) => (
+      <div class="toolbar list-controls">
+        <p class="total">
+          {plural(total.messages, "message")} in {plural(total.conversations, "conversation")}
+        </p>
+      </div>
+      {found.map(({ conversation: { id, title }, messages, more }, at) => (
         <section key={messages[0]?.id} class="part">
-          <h2>
-            <bdi>{title}</bdi>
-          </h2>
+          {id !== found[at - 1]?.conversation.id && (
+            <h2>
+              <bdi>{title}</bdi>
+            </h2>
+          )}
           <div class="card">
             {messages.map((message) => (
               <Row key={message.id} name={senderOf(message)} createdAt={message.createdAt}>
                 <PostText text={message.text} matches={message.matches} />
+                <MessageAttachments {...message} />
                 <div class="row-foot">
                   <span class="actions">
                     <ConversationLink id={id} message={message.id} q={q} />
@@ -171,15 +183,8 @@ function Matches({ search, first }: { search: SearchOn; first: FoundMessages }) 
           )}
         </section>
       ))}
-      {next && (
-        <button
-          type="button"
-          class="button more"
-          disabled={isLoading}
-          onClick={() => add(search(next))}
-        >
-          Load more
-        </button>
+      {nextMatches(pages, only) && (
+        <MoreButton isLoading={pages.isLoading} onClick={() => pages.add("after")} />
       )}
     </>
   );

@@ -2,12 +2,13 @@ import type { BirdclawTransport } from "../../../contract/api/types.ts";
 import { usePage } from "../context.ts";
 import type { Batch, Offer } from "../data/host.ts";
 import { useLoad } from "../data/use-load.ts";
+import { loadPages, type PageSource } from "../data/use-pages.ts";
 import { type Listing, TABS } from "../tabs.ts";
 import { monthName } from "../text/months.ts";
 import { ViewLink } from "./links.tsx";
 import { ListControls } from "./list-controls.tsx";
 import { MatchingMessages } from "./messages-tab.tsx";
-import { loadList, PostList } from "./post-list.tsx";
+import { PostList } from "./post-list.tsx";
 import { Advice, Message, WhenLoaded } from "./states.tsx";
 
 interface Props {
@@ -20,19 +21,24 @@ export function PostsTab(props: Props) {
   const { listing } = props;
   const { host, view } = usePage();
   const { q, all, sort, month } = view;
-  const loaded = useLoad(() => loadList(host, listing, view), [listing, q, all, sort, month]);
+  const source: PageSource<Batch> = {
+    first: () => host.posts(listing, view),
+    after: ({ tail }) => (tail.next ? host.posts(listing, view, tail) : undefined),
+  };
+  const loaded = useLoad(() => loadPages(source), [listing, q, all, sort, month]);
   return (
     <>
       {host.explorer && <ListControls explorer={host.explorer} listing={listing} />}
       <WhenLoaded loaded={loaded}>
-        {(list) => {
+        {(pages) => {
+          const list = pages.head;
           const hasPosts = list.posts.length > 0;
           if (!hasPosts && !q && !month) return <NothingYet {...props} />;
           return (
             <>
               {hasPosts && !list.isClose ? <Remarks {...list} /> : <NoMatch {...list} />}
               {hasPosts && list.isClose && <h2 class="close-matches">Close matches</h2>}
-              {hasPosts && <PostList listing={listing} loaded={list} />}
+              {hasPosts && <PostList source={source} loaded={pages} />}
             </>
           );
         }}

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { usePage } from "../context.ts";
 import { TABS } from "../tabs.ts";
-import { START } from "../view.ts";
+import { START, type View } from "../view.ts";
 import { Icon } from "./icon.tsx";
 import { SearchHelp } from "./search-help.tsx";
 
@@ -32,14 +32,19 @@ export function SearchBox() {
           type="search"
           aria-label={isMessages ? "Search messages" : "Search posts"}
           aria-keyshortcuts="/"
-          placeholder={`Search ${view.all && !isMessages ? "everything" : TABS[view.tab].label.toLowerCase()}`}
+          placeholder={`Search ${searched(view)}`}
           autocomplete="off"
           value={typed}
           onInput={(event) => onInput(event.currentTarget.value)}
         />
         <kbd>/</kbd>
       </form>
-      <SearchHelp />
+      <SearchHelp of={isMessages ? "messages" : "posts"} />
     </search>
   );
+}
+
+function searched({ tab, all, conversation }: View): string {
+  if (tab === "messages") return conversation ? "this conversation" : "messages";
+  return all ? "everything" : TABS[tab].label.toLowerCase();
 }

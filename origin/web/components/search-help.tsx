@@ -2,31 +2,51 @@ import { Icon } from "./icon.tsx";
 
 const HELP_ID = "search-help";
 
-const SYNTAX = [
+type Term = readonly [term: string, meaning: string];
+
+const WORDS: Term[] = [
   ['"write ahead"', "Those words, in that order"],
   ["css OR html", "Either word"],
   ["-word", "Without that word"],
   ["migrat*", "Words that begin so"],
-  ["#tag, @name", "A tag, or a mention"],
-  ["from:name, to:name", "By, or replying to, a person"],
+];
+
+const LINKS_AND_DATES: Term[] = [
   ["github.com", "Links to that site"],
   ["has:media, has:links", "With media, or a link"],
-  ["is:reply, is:repost, is:quote", "That kind of post"],
   ["since:2022, until:2023-06", "From, and before, a date"],
   ["on:12-25", "That day in any year"],
   ["hour:9", "That hour on any day"],
-  ["min_faves:10", "At least that many likes"],
-] as const;
+];
 
-const KEYS = [
+const HELP: Record<"posts" | "messages", { hint: string; syntax: Term[] }> = {
+  posts: {
+    hint: "Type what you remember. If no post has all of the words, you get the closest ones.",
+    syntax: [
+      ...WORDS,
+      ["#tag, @name", "A tag, or a mention"],
+      ["from:name, to:name", "By, or replying to, a person"],
+      ...LINKS_AND_DATES,
+      ["is:reply, is:repost, is:quote", "That kind of post"],
+      ["min_faves:10", "At least that many likes"],
+    ],
+  },
+  messages: {
+    hint: "A message must have all of the words. With a conversation open, only that one is searched.",
+    syntax: [...WORDS, ["from:name", "Sent by that person"], ...LINKS_AND_DATES],
+  },
+};
+
+const KEYS: Term[] = [
   ["/", "Go to the search box"],
   ["↓", "From the box to the results"],
-  ["j, k", "Next and previous post"],
-  ["Enter", "Open its thread"],
+  ["j, k", "Next and previous result"],
+  ["Enter", "Open it"],
   ["?", "This help"],
-] as const;
+];
 
-export function SearchHelp() {
+export function SearchHelp({ of }: { of: keyof typeof HELP }) {
+  const { hint, syntax } = HELP[of];
   return (
     <>
       <button
@@ -41,10 +61,8 @@ export function SearchHelp() {
       </button>
       <section id={HELP_ID} class="card help" popover="auto" aria-label="How to search">
         <h2>How to search</h2>
-        <p class="hint">
-          Type what you remember. If no post has all of the words, you get the closest ones.
-        </p>
-        <Terms terms={SYNTAX} />
+        <p class="hint">{hint}</p>
+        <Terms terms={syntax} />
         <h2>Keys</h2>
         <Terms terms={KEYS} />
       </section>
@@ -52,7 +70,7 @@ export function SearchHelp() {
   );
 }
 
-function Terms({ terms }: { terms: readonly (readonly [string, string])[] }) {
+function Terms({ terms }: { terms: Term[] }) {
   return (
     <dl>
       {terms.map(([term, meaning]) => (

@@ -1,20 +1,21 @@
-import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { LEAVING, savedPlace, savePlace } from "../history.ts";
+import { type Added, LEAVING, savedPlace, savePlace } from "../history.ts";
 
 /** Browsers limit how often a page may write to its history. */
 const SETTLE_MS = 300;
 
-/** Returns to where the reader was in a list once it is shown, and keeps that place from then on. */
-export function usePlace(list: RefObject<HTMLElement | null>, rowCount: number): void {
-  const rows = () => [...(list.current?.querySelectorAll("article") ?? [])];
+export function mainRows(): HTMLElement[] {
+  return [...document.querySelectorAll<HTMLElement>("main article")];
+}
 
+/** Returns to where the reader was in a list once it is shown, and keeps that place from then on. */
+export function usePlace(added?: Added): void {
   useLayoutEffect(() => {
     const place = savedPlace();
     if (!place) return;
     scrollTo(0, place.scrollY);
     if (document.activeElement !== document.body) return;
-    rows()[place.focusedRow]?.focus({ preventScroll: true });
+    mainRows()[place.focusedRow]?.focus({ preventScroll: true });
   }, []);
 
   useLayoutEffect(() => {
@@ -22,8 +23,8 @@ export function usePlace(list: RefObject<HTMLElement | null>, rowCount: number):
     const cancel = () => clearTimeout(timer);
     function save() {
       cancel();
-      const focusedRow = rows().findIndex((row) => row.contains(document.activeElement));
-      savePlace({ rows: rowCount, scrollY, focusedRow });
+      const focusedRow = mainRows().findIndex((row) => row.contains(document.activeElement));
+      savePlace({ added, scrollY, focusedRow });
     }
     function saveSoon() {
       cancel();
@@ -41,5 +42,5 @@ export function usePlace(list: RefObject<HTMLElement | null>, rowCount: number):
       cancel();
       listeners.abort();
     };
-  }, [rowCount]);
+  }, [added?.before, added?.after]);
 }

@@ -103,7 +103,7 @@ function matchingIds(scope: Scope, request: DmFilters): Iterable<[string, bigint
   const query = parseQuery(request.query, nowMs, zone);
   if ([...termsOf(query)].some(([term]) => isForPostsOnly(term))) {
     throw invalidQuery(
-      "to:, is: and min_faves: are for posts. Messages take from:, has:, since: and until:, and --participant picks a conversation.",
+      "to:, is: and min_faves: are for posts. Messages take from:, has:, since: and until:.",
     );
   }
   const universe = literal(facet.view("dms"));
