@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { startWeb } from "../api/origin.ts";
 import { homeWith } from "../mcp/origin.ts";
 import { idAt, tweet } from "../support/store.ts";
-import { expectAccessible, open, PHONE, soon, tab, textsIn } from "./page.ts";
+import { expectAccessible, open, PHONE, scrollOf, soon, tab, textsIn } from "./page.ts";
 
 const [ROOT, ANSWER, SIBLING] = [1, 2, 3].map((n) => idAt("2022-06-01T12:00:00Z", n));
 const LONG_NAME = "Someone With A Very Long Display Name Indeed";
@@ -30,7 +30,6 @@ const web = await startWeb(
 
 const visit = (view = "", options) => open(`${web.link}&${view}`, options);
 const totalOf = (page) => page.locator(".total").textContent();
-const scrollOf = (page) => page.evaluate(() => scrollY);
 
 describe("a search", () => {
   test("counts and charts its matches, and goes along to other tabs", async () => {
@@ -54,6 +53,12 @@ describe("a search", () => {
     await expectAccessible(page);
     await page.getByRole("link", { name: "Search for “kingfisher weir”" }).click();
     await soon(() => totalOf(page)).toBe("1 match");
+  });
+
+  test("that finds nothing at all says so once", async () => {
+    const page = await visit("q=zzqx");
+    expect(await page.locator(".no-match p").first().textContent()).toContain("zzqx");
+    expect(await page.getByText("zzqx").count()).toBe(1);
   });
 
   test("has keys into its results and its help", async () => {

@@ -34,7 +34,7 @@ export async function fetchPosts(
   if (after) return batchOf(await fetchPage(after.isClose ?? false), after.isClose);
 
   const exact = await fetchPage(false);
-  const remarks = notesForPage(exact.notes);
+  const remarks = notesForPage(exact.notes, q);
   if (exact.items.length > 0 || !q) return { ...batchOf(exact), remarks, offers: offersIn(exact) };
 
   const close = await fetchPage(true);

@@ -6,8 +6,11 @@ const PROPOSAL = / Try(?:, with resource "all")?: .*$/s;
 const COLLECTION =
   /^(Nothing|The newest post held) in (?:home|authored|mentions|likes|bookmarks|all) /;
 
-export function notesForPage(notes: string[]): string[] {
+export function notesForPage(notes: string[], query: string): string[] {
+  // The page has said this much already.
+  const repeats = [`Nothing matches “${query}”.`, `Nothing here matches “${query}”.`];
   return notes
     .filter((note) => !REPLACED_BY_A_CONTROL.test(note))
-    .map((note) => note.replace(PROPOSAL, "").replace(COLLECTION, "$1 here "));
+    .map((note) => note.replace(PROPOSAL, "").replace(COLLECTION, "$1 here "))
+    .filter((note) => !repeats.includes(note));
 }
