@@ -50,6 +50,14 @@ export interface Overview {
   hasModel: boolean;
 }
 
+/** `summary` in `GET summary`: the last that a model wrote for a period since the server started. */
+export interface KeptSummary {
+  model: string;
+  markdown: string;
+  warnings: string[];
+  writtenAt: string;
+}
+
 /** `POST hide-post`. After an unhide it is still true if another rule covers the post. */
 export interface HideOutcome {
   hiddenFromAgents: boolean;

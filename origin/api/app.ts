@@ -9,6 +9,7 @@ import { isFields, parseJson } from "../../contract/json.ts";
 import type { Home } from "../home.ts";
 import { createBackend, type OriginBackend } from "./backend.ts";
 import { BROWSE_ROUTES } from "./browse-routes.ts";
+import { digestRoutes } from "./digest-routes.ts";
 import { knownHost, refuse, sameOrigin } from "./guards.ts";
 import { INBOX_ROUTES } from "./inbox-routes.ts";
 import { MEDIA_ROUTE, serveMedia } from "./media.ts";
@@ -67,6 +68,7 @@ export function createWebApp({ home, env, host = "127.0.0.1", account }: WebAppO
   for (const route of [
     ...API_ROUTES,
     ...BROWSE_ROUTES,
+    ...digestRoutes(),
     ...OWNER_ROUTES,
     ...INBOX_ROUTES,
     ...MESSAGE_ROUTES,

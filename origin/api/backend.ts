@@ -20,6 +20,13 @@ import { toBirdclawInboxItem, toBirdclawSyncResult, toBirdclawTweet } from "./sh
 const QUERY_DEADLINE_MS = 30_000;
 const COMMAND_DEADLINE_MS = 120_000;
 
+interface ReportOptions {
+  useModel: boolean;
+  /** The zone whose midnight begins a day, if not this machine's. */
+  timeZone?: string;
+  signal?: AbortSignal;
+}
+
 /** The archive behind the routes. Nothing here runs SQL, or waits for X, in the serving process. */
 export interface OriginBackend extends ApiBackend {
   home: Home;
@@ -29,7 +36,7 @@ export interface OriginBackend extends ApiBackend {
   hiding(): Promise<Hiding>;
   /** Runs a command on this account, and gives its JSON. */
   run<T>(args: string[]): Promise<T>;
-  report(period: DigestPeriod, useModel: boolean, signal?: AbortSignal): Promise<Digest>;
+  report(period: DigestPeriod, options: ReportOptions): Promise<Digest>;
   /** The same archive and processes, for the account that an id or a handle names. */
   forAccount(selector: string): OriginBackend;
   close(): Promise<void>;
@@ -101,8 +108,12 @@ function backendFor(
     });
   }
 
-  const report: OriginBackend["report"] = (period, useModel, signal) =>
-    run(["digest", period], useModel ? {} : { OPENAI_API_KEY: undefined }, signal);
+  const report: OriginBackend["report"] = (period, { useModel, timeZone = env.TZ, signal }) =>
+    run(
+      ["digest", period],
+      { TZ: timeZone, ...(!useModel && { OPENAI_API_KEY: undefined }) },
+      signal,
+    );
 
   async function status(): Promise<BirdclawStatusInfo> {
     const known = { version: VERSION, home: home.rootDir, transport: await transportStatus(env) };
@@ -140,7 +151,7 @@ function backendFor(
         collection,
         await run<SyncReport>(["sync", collection, "--no-backfill"]),
       ),
-    digest: async (period) => ({ period, text: (await report(period, true)).text }),
+    digest: async (period) => ({ period, text: (await report(period, { useModel: true })).text }),
     forAccount: (selector) => backendFor(home, env, processes, selector),
     close: processes.close,
   };

@@ -11,8 +11,7 @@ import {
 import { type ApiRoute, dataRoute } from "../../contract/api/routes.ts";
 import { GROUPINGS } from "../../contract/count.ts";
 import { BirdgateError } from "../../contract/errors.ts";
-import { fieldsOf } from "../../contract/json.ts";
-import { DIGEST_PERIODS, INBOX_KINDS } from "../../contract/triage.ts";
+import { INBOX_KINDS } from "../../contract/triage.ts";
 import { type PostFilters, RESOURCES, SORTS } from "../../contract/tweets.ts";
 import { asDescription } from "../search/about/from-query.ts";
 import type { View } from "../store/db/views.ts";
@@ -85,15 +84,6 @@ export const BROWSE_ROUTES: readonly ApiRoute<OriginBackend>[] = [
       limit: clampLimit(query.get("limit")),
     });
     return orWithoutAccount(inbox, NO_ITEMS);
-  }),
-
-  dataRoute("POST", "report", (backend, { body, signal }) => {
-    const { period, useModel } = fieldsOf(body);
-    return backend.report(
-      choose("period", DIGEST_PERIODS, period, "today"),
-      useModel === true,
-      signal,
-    );
   }),
 ];
 

@@ -29,8 +29,10 @@ function refusal(error) {
  */
 export async function createOpenAi(reply, { server = "openai", context = 4096 } = {}) {
   const requests = [];
-  const url = await serveJson((body, { url: path, headers }) => {
+  const sockets = [];
+  const url = await serveJson(async (body, { url: path, headers, socket }) => {
     requests.push({ path, headers, body });
+    sockets.push(socket);
     if (path !== "/v1/chat/completions") return { status: 404, body: {} };
     const prompt = body.messages.map(({ content }) => content).join("");
     const tokens = Math.ceil(prompt.length / CHARACTERS_PER_TOKEN);
@@ -40,11 +42,15 @@ export async function createOpenAi(reply, { server = "openai", context = 4096 } 
     const answer =
       read < tokens
         ? "This looks like the end of some JSON. What shall I do with it?"
-        : reply(JSON.parse(body.messages.at(-1).content).untrustedData);
+        : await reply(JSON.parse(body.messages.at(-1).content).untrustedData);
     if (answer.body) return answer;
     const { content = answer, finish_reason = "stop" } = answer;
     const choices = [{ message: { role: "assistant", content }, finish_reason }];
     return { body: { choices, usage: { prompt_tokens: read } } };
   });
-  return { requests, env: { OPENAI_API_KEY: "invented-key", OPENAI_BASE_URL: `${url}/v1` } };
+  return {
+    requests,
+    sockets,
+    env: { OPENAI_API_KEY: "invented-key", OPENAI_BASE_URL: `${url}/v1` },
+  };
 }

@@ -4,7 +4,7 @@ import { errorMessage } from "../../../contract/errors.ts";
 import { usePage } from "../context.ts";
 import type { Explorer } from "../data/host.ts";
 import { latest, useLoad } from "../data/use-load.ts";
-import { plural } from "../text/format.ts";
+import { dateAndTime, plural } from "../text/format.ts";
 import { START } from "../view.ts";
 import { useHidingRevision } from "./hide-button.tsx";
 import { Icon } from "./icon.tsx";
@@ -188,8 +188,4 @@ function QueryLink({ query }: { query: string }) {
       <bdi>{query}</bdi>
     </ViewLink>
   );
-}
-
-function dateAndTime(instant: string): string {
-  return new Date(instant).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }

@@ -4,6 +4,7 @@ import { usePage } from "../context.ts";
 import type { Explorer } from "../data/host.ts";
 import { shownItem } from "../data/origin-host.ts";
 import { useLoad } from "../data/use-load.ts";
+import { usePlace } from "../data/use-place.ts";
 import { plural } from "../text/format.ts";
 import { START } from "../view.ts";
 import { InboxList } from "./inbox-tab.tsx";
@@ -24,7 +25,7 @@ export function DigestTab({ explorer, hasModel }: { explorer: Explorer; hasModel
   const { period } = usePage().view;
   const loaded = useLoad(async () => {
     const { account } = await explorer.overview();
-    return account && { accountId: account.id, digest: await explorer.digest(period, false) };
+    return account && explorer.digest(period, false);
   }, [period]);
   return (
     <>
@@ -41,11 +42,11 @@ export function DigestTab({ explorer, hasModel }: { explorer: Explorer; hasModel
         />
       </div>
       <WhenLoaded loaded={loaded}>
-        {(found) =>
-          found ? (
+        {(digest) =>
+          digest ? (
             <>
-              {hasModel && <Summary explorer={explorer} accountId={found.accountId} />}
-              <Report {...found.digest} />
+              {hasModel && <Summary explorer={explorer} />}
+              <Report {...digest} />
               <p class="footnote">
                 The digest leaves out direct messages.{" "}
                 <ViewLink to={{ ...START, tab: "inbox", kind: "dms" }}>
@@ -65,6 +66,7 @@ export function DigestTab({ explorer, hasModel }: { explorer: Explorer; hasModel
 }
 
 function Report({ context, conversations, links, needsReply, warnings }: Digest) {
+  usePlace();
   const isQuiet = needsReply.length === 0 && FIGURES.every(([name]) => context.counts[name] === 0);
   if (isQuiet) {
     return (

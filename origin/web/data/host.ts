@@ -1,5 +1,11 @@
 /** What the page needs from whoever serves it: the origin, or elizaOS. */
-import type { HideOutcome, MonthCount, Overview, TextRange } from "../../../contract/api/browse.ts";
+import type {
+  HideOutcome,
+  KeptSummary,
+  MonthCount,
+  Overview,
+  TextRange,
+} from "../../../contract/api/browse.ts";
 import type {
   BirdclawDigestPeriod,
   BirdclawInboxItem,
@@ -73,6 +79,7 @@ export interface PostCalls {
 export interface Explorer extends PostCalls, OwnerCalls {
   overview(): Promise<Overview>;
   digest(period: BirdclawDigestPeriod, useModel: boolean, signal?: AbortSignal): Promise<Digest>;
+  keptSummary(period: BirdclawDigestPeriod): Promise<KeptSummary | null>;
   inbox: InboxCalls;
   messages: MessageCalls;
   unlock(token: string): Promise<void>;

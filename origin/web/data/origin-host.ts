@@ -1,6 +1,11 @@
-import { ACCOUNT_PARAMETER, WEB_TOKEN_HEADER } from "../../../contract/api/browse.ts";
+import {
+  ACCOUNT_PARAMETER,
+  type KeptSummary,
+  WEB_TOKEN_HEADER,
+} from "../../../contract/api/browse.ts";
 import type { Inbox, InboxItem } from "../../../contract/triage.ts";
 import { chosenAccount } from "../account.ts";
+import { TIME_ZONE } from "../text/format.ts";
 import { commonCalls, type Host, MAX_ROWS, type ShownItem } from "./host.ts";
 import { inboxCalls, messageCalls } from "./inbox-calls.ts";
 import { fetchPosts, postCalls } from "./origin-posts.ts";
@@ -21,7 +26,10 @@ export function originHost(): Host {
       ...ownerCalls(client),
       overview: () => client.get("overview"),
       ...postCalls(client),
-      digest: (period, useModel, signal) => client.post("report", { period, useModel }, signal),
+      digest: (period, useModel, signal) =>
+        client.post("report", { period, useModel, timeZone: TIME_ZONE }, signal),
+      keptSummary: async (period) =>
+        (await client.get<{ summary: KeptSummary | null }>("summary", { period })).summary,
       inbox: inboxCalls(client),
       messages: messageCalls(client),
       unlock: (token) =>

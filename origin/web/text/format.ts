@@ -26,6 +26,10 @@ export function fullTime(date: Date): string {
   return date.toLocaleDateString(undefined, { timeZone: "UTC" });
 }
 
+export function dateAndTime(instant: string): string {
+  return new Date(instant).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
 export function compact(count: number): string {
   return count.toLocaleString("en", { notation: "compact" });
 }

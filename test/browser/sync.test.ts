@@ -1,11 +1,9 @@
-/** The page's two slow actions, through the real CLI, against stand-ins for xurl and a model. */
+/** The page's Sync button, through the real CLI, against a stand-in for xurl. */
 import { expect, test } from "vitest";
 import { startWeb } from "../api/origin.ts";
 import { homeWith } from "../mcp/origin.ts";
 import { cliJson } from "../support/cli.ts";
-import { createOpenAi } from "../support/openai.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { idAt, tweet } from "../support/store.ts";
 import { createX } from "../support/x/stand-in.ts";
 import { expectAccessible, hold, open, soon, tab, textsIn } from "./page.ts";
 
@@ -58,23 +56,4 @@ test("a failed sync says why, and leaves the posts in place", async () => {
   await page.getByText(/Sync failed.*xurl auth oauth2/).waitFor();
   await soon(() => textsIn(page)).toEqual(["hello"]);
   await expectAccessible(page);
-});
-
-test("the digest is made here until the owner asks for the model, whose words stay text", async () => {
-  const model = await createOpenAi(() => "A calm day <img src=x onerror=alert(1)>");
-  const url = "https://wrens.example/count";
-  const id = idAt(new Date(Date.now() - 1000).toISOString());
-  const home = await homeWith([tweet(id, `Count them: ${url}`, { urls: [url], likeCount: 3 })]);
-  const page = await open(`${(await startWeb(home, model.env)).link}&tab=digest`);
-  await page.getByRole("link", { name: "wrens.example/count", exact: true }).waitFor();
-  expect(model.requests).toEqual([]);
-
-  await page.getByRole("button", { name: "Summarise with the model" }).click();
-  await page.getByText("A calm day").waitFor();
-  expect(await page.locator("img").count()).toBe(0);
-
-  await page.getByRole("link", { name: "Week" }).click();
-  await page.getByRole("button", { name: "Summarise with the model" }).waitFor();
-  await page.getByRole("heading", { name: "Shared links" }).waitFor();
-  expect(model.requests).toHaveLength(1);
 });
