@@ -15,8 +15,6 @@ export type { Store };
  */
 export type Mode = "read" | "write" | "create";
 
-/** Enough for the rows of 100,000 posts, so that a second count reads none from the file. */
-const READER_CACHE_KIB = 48 * 1024;
 const WRITER_CACHE_KIB = 32 * 1024;
 const LOG_WAIT_MS = 250;
 
@@ -30,7 +28,7 @@ export function openStore(path: string, mode: Mode): Store {
   const store = connect(path, mode === "read");
   try {
     if (readFormat(store) === 0 && mode !== "create") throw databaseMissing(path);
-    if (mode === "read") prepareToRead(store);
+    if (mode === "read") connectionOf(store).pragma("query_only = ON");
     else prepareToWrite(store);
     return store;
   } catch (error) {
@@ -109,12 +107,6 @@ function createPrivately(path: string): void {
   refuseStrayLog(path);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   closeSync(openSync(path, "a", 0o600));
-}
-
-function prepareToRead(store: Store): void {
-  const connection = connectionOf(store);
-  connection.pragma("query_only = ON");
-  connection.pragma(`cache_size = -${READER_CACHE_KIB}`);
 }
 
 function prepareToWrite(store: Store): void {
