@@ -48,6 +48,14 @@ describe("a post's address", () => {
   });
 });
 
+test.for(["the zeppelin", "the server zeppelin xylophone"])(
+  "%s is not offered what little is left of it",
+  (query) => {
+    const { notes } = search(query);
+    expect(notes[0]).toMatch(/^Nothing in home matches “zeppelin”[^.]*\.$/);
+  },
+);
+
 test.for([
   ["sqlite 2020", "not as a date", "sqlite since:2020 until:2021"],
   ["sqlite in 2020", "not as a date", "sqlite since:2020 until:2021"],

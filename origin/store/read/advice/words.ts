@@ -1,5 +1,6 @@
 /** Hints about the words of a query: which of them match nothing, and what to write instead. */
 import type { SearchRequest } from "../../../../contract/tweets.ts";
+import { isFunctionWord } from "../../../search/about/function-words.ts";
 import { edited, type Part, partsOf, removal } from "../../../search/edits.ts";
 import { fold } from "../../../search/fold.ts";
 import { wordsOf } from "../../../search/tokens.ts";
@@ -34,12 +35,18 @@ export function explainWords({ scope, views }: Selection, typed: SearchRequest):
   }
   const place = views.includes("all") ? "" : ` in ${views.join(" and ")}`;
   const reason = `Nothing${place} matches ${missing.map(quoted).join(" or ")}.`;
-  const rest = missing.length < parts.length ? edited(query, missing.map(removal)) : undefined;
   const remedy = correctSpelling(scope, request, missing);
   if (remedy?.suggestion) return [...hints, explained(reason, remedy)];
+  const rest = isWorthSearching(parts, missing) ? edited(query, missing.map(removal)) : undefined;
   const withoutThem = tryQuery(scope, request, rest);
   const shorter = withoutThem && explained("The rest of the query has matches.", withoutThem);
   return [...hints, explained(explained(reason, remedy).note, shorter)];
+}
+
+/** Whether the parts that match are still the same search: half or more of the words that tell. */
+function isWorthSearching(parts: Part[], missing: Part[]): boolean {
+  const kept = parts.filter((part) => !missing.includes(part) && !isFunctionWord(fold(part.text)));
+  return kept.length >= missing.length;
 }
 
 /** Prefers the spellings with which the whole query finds a post. */
