@@ -25,7 +25,7 @@ export function compare({ work, ms, baseline, baselineMs, target }: Comparison):
       work,
       duration(ms),
       `${baseline}: ${duration(baselineMs)}`,
-      `${ratio.toFixed(1)}×${isSpeedUp ? " faster" : ""}`,
+      `${ratio.toFixed(ratio < 2 ? 2 : 1)}×${isSpeedUp ? " faster" : ""}`,
       bound ? `${isSpeedUp ? "≥" : "≤"} ${bound}×` : "",
     ],
     bound === undefined ? undefined : isSpeedUp ? ratio >= bound : ratio <= bound,

@@ -14,6 +14,7 @@ import { benchExport } from "./suites/export.ts";
 import { benchImport } from "./suites/import.ts";
 import { benchMeaning } from "./suites/meaning.ts";
 import { benchMedia } from "./suites/media.ts";
+import { benchMigrate } from "./suites/migrate.ts";
 import { benchQuality } from "./suites/quality.ts";
 import { benchRules } from "./suites/rules.ts";
 import { benchSearch } from "./suites/search.ts";
@@ -32,6 +33,7 @@ const SUITES: Record<string, (setting: Setting) => Promise<void>> = {
   cli: benchCli,
   worker: benchWorker,
   earlier: benchEarlier,
+  migrate: benchMigrate,
 };
 
 const { values, positionals } = parseArgs({
@@ -62,8 +64,8 @@ const suites = (positionals.length > 0 ? positionals : Object.keys(SUITES)).map(
   throw new Error(`There is no suite ${name}. There are ${Object.keys(SUITES).join(", ")}.`);
 });
 
-if (positionals.includes("earlier") && !values.earlier) {
-  throw new Error("The suite earlier needs --earlier, the path of that build's dist/birdgate.js.");
+if (positionals.some((name) => name === "earlier" || name === "migrate") && !values.earlier) {
+  throw new Error("That suite needs --earlier, the path of an earlier build's dist/birdgate.js.");
 }
 
 await bundle();

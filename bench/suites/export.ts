@@ -4,7 +4,7 @@ import type { Dataset } from "../generate.ts";
 import { BIN, race, run } from "../measure.ts";
 import { compare, duration, heading, row, sizeName } from "../report.ts";
 import { homeOf, importedHome, type Setting } from "../setting.ts";
-import { MAX_PEAK_MB, PRINT_PEAK_KIB, peakMbIn } from "./import.ts";
+import { PRINT_PEAK_KIB, peakMbIn, reportPeak } from "./import.ts";
 
 export async function benchExport({ datasets, rounds }: Setting): Promise<void> {
   heading("Export");
@@ -41,11 +41,7 @@ export async function benchExport({ datasets, rounds }: Setting): Promise<void> 
           target: { atMost: (1.2 * dataset.tweets) / smaller },
         });
       } else row([work, duration(medianOf(size)), "", "", ""], undefined);
-      const peakMb = peaksMb.get(dataset) ?? Number.NaN;
-      row(
-        [`${work}, peak memory`, `${peakMb} MB`, "", "", `< ${MAX_PEAK_MB} MB`],
-        peakMb < MAX_PEAK_MB,
-      );
+      reportPeak(work, peaksMb.get(dataset));
     });
   }
   removeFolders();

@@ -11,7 +11,7 @@ import { homeOf, importCommand, type Setting } from "../setting.ts";
 const BARE_IMPORT = fileURLToPath(new URL("../bare-import.ts", import.meta.url));
 export const PRINT_PEAK_KIB =
   "--import=data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
-export const MAX_PEAK_MB = 300;
+const MAX_PEAK_MB = 300;
 const LARGEST_FOR_PEER = 10_000;
 
 export async function benchImport({ datasets, peer, rounds }: Setting): Promise<void> {
@@ -54,12 +54,7 @@ export async function benchImport({ datasets, peer, rounds }: Setting): Promise<
     const smaller = datasets[at - 1]?.tweets;
     if (smaller)
       against(sizeName(smaller), `ours ${smaller}`, { atMost: (1.2 * tweets) / smaller });
-
-    const peakMb = peaksMb.get(dataset) ?? Number.NaN;
-    row(
-      [`${work}, peak memory`, `${peakMb} MB`, "", "", `< ${MAX_PEAK_MB} MB`],
-      peakMb < MAX_PEAK_MB,
-    );
+    reportPeak(work, peaksMb.get(dataset));
   });
 }
 
@@ -80,6 +75,13 @@ async function importForPeak(dataset: Dataset): Promise<number> {
 export function peakMbIn(stderr: string): number {
   const peakKib = Number(stderr.trim().split("\n").at(-1));
   return Math.round((peakKib * 1024) / 1e6);
+}
+
+export function reportPeak(work: string, peakMb = Number.NaN): void {
+  row(
+    [`${work}, peak memory`, `${peakMb} MB`, "", "", `< ${MAX_PEAK_MB} MB`],
+    peakMb < MAX_PEAK_MB,
+  );
 }
 
 /** From a zip, since birdclaw reads nothing else. */

@@ -5,9 +5,9 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { ZipFile } from "yazl";
 import { race, run } from "../measure.ts";
-import { compare, heading, row } from "../report.ts";
+import { compare, heading } from "../report.ts";
 import { importCommand } from "../setting.ts";
-import { MAX_PEAK_MB, PRINT_PEAK_KIB, peakMbIn } from "./import.ts";
+import { PRINT_PEAK_KIB, peakMbIn, reportPeak } from "./import.ts";
 
 const PRINT_CPU_MS =
   "--import=data:text/javascript,process.on('exit',()=>{const{user,system}=process.cpuUsage();console.error('cpu',(user+system)/1000)})";
@@ -60,10 +60,7 @@ export async function benchMedia(): Promise<void> {
       baselineMs: cpuMs.get(SMALL_MB) ?? Number.NaN,
       target,
     });
-    row(
-      [`${large.work}, peak memory`, `${peakMb} MB`, "", "", `< ${MAX_PEAK_MB} MB`],
-      peakMb < MAX_PEAK_MB,
-    );
+    reportPeak(large.work, peakMb);
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -72,10 +72,12 @@ async function countFound(method: Method, questions: Question[]): Promise<number
 }
 
 function withModel(search: (scope: Scope, about: string, meaning: Meaning) => string[]): Method {
-  return async ({ rootDir, dbPath }) => {
+  return async (home) => {
+    const { rootDir, dbPath } = home;
     await lendModel(rootDir);
     const ms = await timed(() => run([process.execPath, BIN, "embed"], { BIRDCLAW_HOME: rootDir }));
-    console.error(`\`birdgate embed\` took ${Math.round(ms / 1000)} s in ${rootDir}.`);
+    const { length } = await allPosts(home);
+    console.error(`\`birdgate embed\` took ${(ms / 1000).toFixed(1)} s for ${length} posts.`);
     const [store, modelHome] = [openStore(dbPath, "read"), await cachedModel()];
     return async (about) => {
       const meaning = await meaningOf(modelHome, about);
