@@ -15,28 +15,42 @@ export type RequestWithMeaning = SearchRequest & { meaning?: Meaning | "failed" 
 /** From this likeness a post is returned though it has none of the words, and from that it is strong. */
 const WEAK_LIKENESS = 0.1;
 const STRONG_LIKENESS = 0.55;
-/** The words' share of the score. Theirs is counted in parts of the best match by words. */
-const WORD_SHARE = 0.3;
 /** What four or five rare words score. A weak match with less must not crowd out a paraphrase. */
 const CONVINCING_WORDS = 30;
+/** When the model finds nothing more alike than this, its best must not count as a full match. */
+const CONVINCING_LIKENESS = 0.25;
 
-/** `similarity` is the post's cosine with the description. Undefined when it is no match at all. */
-export function fuse(
-  byWords: Score | undefined,
-  bestByWords: number,
-  similarity: number | undefined,
+/** What is known of one post. `similarity` is its cosine with the description, if it is embedded. */
+export interface Evidence {
+  byWords: Score | undefined;
+  similarity: number | undefined;
+}
+
+/**
+ * Words and meaning count equally, each in parts of the best that any of the `leaders` has.
+ * The function gives undefined for a post that is no match at all.
+ */
+export function createFusion(
+  leaders: Evidence[],
   { chance }: Meaning,
-): Score | undefined {
+): (post: Evidence) => Score | undefined {
   // From 0 to 1 for any model, where cosines are not: some put even unrelated texts at 0.7.
-  const likeness =
-    similarity !== undefined && similarity > chance ? (similarity - chance) / (1 - chance) : 0;
-  if (!byWords && likeness < WEAK_LIKENESS) return undefined;
-  const trust = byWords?.isWeak ? Math.min(byWords.score / CONVINCING_WORDS, 1) : 1;
-  const words = byWords ? (trust * byWords.score) / bestByWords : 0;
-  // A post that is not embedded yet is taken to be as alike as its words suggest.
-  const meaning = similarity === undefined ? words * STRONG_LIKENESS : likeness;
-  return {
-    score: WORD_SHARE * words + (1 - WORD_SHARE) * meaning,
-    isWeak: (byWords?.isWeak ?? true) && likeness < STRONG_LIKENESS,
+  const likenessOf = ({ similarity = chance }: Evidence): number =>
+    similarity > chance ? (similarity - chance) / (1 - chance) : 0;
+  const bestLikeness = Math.max(CONVINCING_LIKENESS, ...leaders.map(likenessOf));
+  const bestByWords = Math.max(...leaders.map(({ byWords }) => byWords?.score ?? 0));
+
+  return (post) => {
+    const { byWords, similarity } = post;
+    const likeness = likenessOf(post);
+    if (!byWords && likeness < WEAK_LIKENESS) return undefined;
+    const trust = byWords?.isWeak ? Math.min(byWords.score / CONVINCING_WORDS, 1) : 1;
+    const words = byWords ? (trust * byWords.score) / bestByWords : 0;
+    // A post that is not embedded yet is taken to be as alike as its words suggest.
+    const meaning = similarity === undefined ? words : likeness / bestLikeness;
+    return {
+      score: (words + meaning) / 2,
+      isWeak: (byWords?.isWeak ?? true) && likeness < STRONG_LIKENESS,
+    };
   };
 }

@@ -1,7 +1,12 @@
 /** Ranks a selection by both the words and the meaning of a description. */
 import { errorCode } from "../../../../contract/errors.ts";
 import { idInStatusUrl, parseId } from "../../../records/ids.ts";
-import { fuse, type Meaning, type RequestWithMeaning } from "../../../search/about/meaning.ts";
+import {
+  createFusion,
+  type Evidence,
+  type Meaning,
+  type RequestWithMeaning,
+} from "../../../search/about/meaning.ts";
 import { findNeighbours, type Neighbours } from "../../vectors/nearest.ts";
 import { isSelected, type Selection } from "../selection.ts";
 import { BATCH_POSTS, matchWords, type Ranked, rankByWords } from "./words.ts";
@@ -63,25 +68,31 @@ function rankByBoth(
   neighbours: Neighbours,
 ): Iterable<Ranked> {
   const { ranking, scoreOf } = matchWords(selection, about);
-  const candidates = new Map<bigint, Ranked | undefined>();
-  while (candidates.size < BATCH_POSTS) {
-    const next = ranking.next();
-    if (next.done) break;
-    candidates.set(next.value.id, next.value);
+  const evidenceFor = (id: bigint, byWords: Ranked | undefined): Evidence => ({
+    byWords,
+    similarity: neighbours.similarity(id),
+  });
+  const leaders = new Map<bigint, Evidence>();
+  while (leaders.size < BATCH_POSTS) {
+    const { done, value: post } = ranking.next();
+    if (done) break;
+    leaders.set(post.id, evidenceFor(post.id, post));
   }
   for (const id of neighbours.nearest.keys()) {
-    if (!candidates.has(id)) candidates.set(id, scoreOf(id));
+    if (!leaders.has(id)) leaders.set(id, evidenceFor(id, scoreOf(id)));
   }
 
-  const best = Math.max(...[...candidates.values()].map((post) => post?.score ?? 0));
-  function fused(id: bigint, byWords: Ranked | undefined): Ranked[] {
-    const score = fuse(byWords, best, neighbours.similarity(id), meaning);
+  const fuse = createFusion([...leaders.values()], meaning);
+  function fused(id: bigint, evidence: Evidence): Ranked[] {
+    const score = fuse(evidence);
     return score ? [{ id, ...score }] : [];
   }
-  const first = [...candidates].flatMap(([id, byWords]) => fused(id, byWords));
+  const first = [...leaders].flatMap(([id, evidence]) => fused(id, evidence));
 
   return (function* () {
     yield* first.sort((a, b) => b.score - a.score);
-    for (const post of ranking) if (!candidates.has(post.id)) yield* fused(post.id, post);
+    for (const post of ranking) {
+      if (!leaders.has(post.id)) yield* fused(post.id, evidenceFor(post.id, post));
+    }
   })();
 }
