@@ -11,10 +11,10 @@ export function wholeNumber(min: number, max?: number): (text: string) => number
   };
 }
 
-export function accountOption(): Option {
-  return new Option("--account <id-or-handle>", "the account to use, if not the default one");
+export function accountOption(description = "the account to use, if not the default one"): Option {
+  return new Option("--account <id-or-handle>", description);
 }
 
-export function limitOption(fallback: number): Option {
-  return new Option("--limit <n>", "how many to show").argParser(wholeNumber(1)).default(fallback);
+export function limitOption(fallback: number, description = "how many to show"): Option {
+  return new Option("--limit <n>", description).argParser(wholeNumber(1)).default(fallback);
 }

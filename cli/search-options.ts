@@ -14,7 +14,10 @@ Query:
   #tag  @name          has this hashtag; mentions this person
   github.com           a domain, with its subdomains
   from:me  to:name     written by this person; a reply to this person
-  has:links|media  is:reply|repost|quote|circle  min_faves:10  since:2022  until:7d
+  has:links|media      has a link; has a picture or video
+  is:reply             that kind of post; also is:repost, is:quote and is:circle
+  min_faves:10         at least ten likes
+  since:2022 until:7d  from that date on; before that date
   on:12-25  hour:9     that day in any year; that hour on any day
 
 Dates: 2022-01-31, 2022-01, 2022, "Jan 31 2022", ISO times, today, yesterday, 24h, 7d, 2w.

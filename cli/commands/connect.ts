@@ -30,7 +30,7 @@ export function define(command: Command): void {
         "for a client on this machine: needs no deployment and no secret",
       ).conflicts("inline"),
     )
-    .addOption(accountOption())
+    .addOption(accountOption("with --local, the account that the client reads"))
     .option(
       "--client <name>",
       "the client whose service token is used (default: the app's name, or `default`); with --local, the client whose scope applies",

@@ -30,21 +30,22 @@ CLOUDFLARE_API_TOKEN must hold an API token with these permissions:
   Account  Access: Service Tokens                                  Edit
   Account  Cloudflare Tunnel                                       Edit
   Account  Workers Scripts                                         Edit
-  Account  Connectivity Directory                                  Admin (vpc only)
+  Account  Connectivity Directory                                  Admin (not needed with --upstream hostname)
   Zone     Zone                                                    Read
   Zone     Workers Routes                                          Edit
-  Zone     DNS                                                     Read (hostname: Edit)
+  Zone     DNS                                                     Read (Edit with --upstream hostname)
 The dashboard may list Cloudflare Tunnel as "Cloudflare One Connector: cloudflared" or "Argo Tunnel
 (Legacy)". In place of Workers Scripts, the role Workers Admin for all Workers also works.`;
 
 export function define(command: Command): void {
   addReviewOptions(command)
     .argument("<hostname>", "an unused name in your Cloudflare zone, such as mcp.example.com")
-    .addOption(accountOption())
+    .addOption(accountOption("the account that agents may read"))
     .addOption(
-      new Option("--upstream <way>", "how the Worker reaches the tunnel (default: vpc)").choices(
-        UPSTREAMS,
-      ),
+      new Option(
+        "--upstream <way>",
+        "how the Worker reaches this machine: vpc, the default, needs outbound UDP; hostname uses a second hostname instead",
+      ).choices(UPSTREAMS),
     )
     .option(
       "--port <n>",
@@ -53,7 +54,7 @@ export function define(command: Command): void {
     )
     .option(
       "--oauth <email>",
-      "let this address log in from claude.ai and ChatGPT; may be repeated",
+      "let this e-mail address log in from claude.ai and ChatGPT; may be repeated",
       (email: string, earlier?: string[] | false) => [...(earlier || []), email],
     )
     .option("--no-oauth", "switch OAuth off again")

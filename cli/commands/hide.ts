@@ -27,7 +27,7 @@ export function define(command: Command): void {
   command
     .argument("[query-or-post...]", "a search query, or a post's id or address")
     .option("--list", "show the rules, and how many posts each hides")
-    .addOption(accountOption())
+    .addOption(accountOption("the account whose posts are counted; a rule applies to all"))
     .allowUnknownOption() // `-word` belongs to the query.
     .addHelpText("after", EXAMPLES)
     .action(async (words: string[], { list, account }: { list?: boolean; account?: string }) => {

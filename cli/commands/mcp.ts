@@ -9,7 +9,7 @@ import { note } from "../output.ts";
 import { stopSignal } from "../signals.ts";
 
 const HELP = `
-An MCP client starts this command. \`birdgate connect CLIENT --local\` prints its configuration.
+An MCP client starts this command. \`birdgate connect APP --local\` prints its configuration.
 
 Settings, from the environment:
   BIRDCLAW_HOME         the folder of the archive, if not ~/.birdclaw

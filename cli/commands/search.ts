@@ -31,7 +31,7 @@ export function define(search: Command): void {
     .addOption(
       new Option("--sort <order>", "the order of the results").choices(SORTS).default("recent"),
     )
-    .option("--until-id <id>", "continue after this post, the last of the page before")
+    .option("--until-id <id>", "show the next page, given the id of the last post that was shown")
     .action(async (words: string[], { account, ...request }: TweetOptions) => {
       const query = queryOf(tweets, words);
       const about = request.about?.trim() || undefined;
@@ -50,7 +50,11 @@ export function define(search: Command): void {
     });
 
   const dms = addQuery(search.command("dms"), "<query...>")
-    .addOption(limitOption(20))
+    .addHelpText(
+      "after",
+      "\nto:, is: and min_faves: are for posts, and cannot be used on messages.",
+    )
+    .addOption(limitOption(20, "how many conversations to show"))
     .description("Search direct messages, which are never served over MCP")
     .option("--participant <handle>", "only conversations with this person")
     .option("--conversation <id>", "only this conversation")

@@ -51,7 +51,7 @@ export function define(command: Command): void {
     )
     .option(
       "--sync-every <time>",
-      "sync at the start, then this often, as in 30m",
+      "sync at the start, then this often, as in 30m; X bills for each sync",
       parseSyncInterval,
     )
     .option("--account <id-or-handle>", "the account for the page, the API, sync and MCP")

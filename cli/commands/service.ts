@@ -18,7 +18,7 @@ export function define(command: Command): void {
   command
     .command("install")
     .description("Write a systemd user unit or a launchd agent for `up`, and start it")
-    .option("--sync-every <time>", "also sync with X this often, as in 30m")
+    .option("--sync-every <time>", "also sync with X this often, as in 30m; X bills for each sync")
     .option("--no-start", "only write the file")
     .option("--dry-run", "only print the file")
     .action(install);

@@ -10,7 +10,7 @@ export function define(command: Command): void {
   command
     .option(
       "--sync-every <time>",
-      "sync at the start, then this often, as in 30m",
+      "sync at the start, then this often, as in 30m; X bills for each sync",
       parseSyncInterval,
     )
     .addHelpText(
