@@ -97,6 +97,8 @@ export interface PostFilters {
 }
 
 export interface SearchRequest extends PostFilters {
+  /** For a caller that shows no parent or quoted post: they may then be null, which is quicker. */
+  withoutRelated?: boolean;
   /** A description in any words. It ranks what the filters select, and takes the place of `sort`. */
   about?: string;
   /** Continues after this post. In the newest-first order, `until` is then ignored. */

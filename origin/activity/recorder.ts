@@ -9,7 +9,7 @@ import { postsReadOn, recordCalls, recordWithinLimit } from "../store/activity/r
 import type { Store } from "../store/db/open.ts";
 
 /** Calls are written together, after their answers have left. */
-const WRITE_DELAY_MS = 25;
+const WRITE_DELAY_MS = 100;
 const RETRY_DELAY_MS = 1_000;
 /** While the file cannot be written, later calls than these are lost. */
 const MAX_WAITING_CALLS = 5_000;

@@ -56,7 +56,10 @@ export const searchTweets = defineTool({
   async run({ format, ...args }, { archive, strictLimits, postsLeft }, argumentNotes) {
     const request = toRequest({ ...args, about: args.about || undefined });
     if (strictLimits) await refuseBroadSearch(archive, request);
-    const { account, value: page } = await archive.run("search", request);
+    const { account, value: page } = await archive.run("search", {
+      ...request,
+      withoutRelated: true,
+    });
     const items = await toItems(account, page.items, { ...request, format });
     const cut = cutToLimit(items.length, postsLeft);
     const value = fitted(cut.allowed, (count) => {

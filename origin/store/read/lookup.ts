@@ -48,7 +48,7 @@ const KINDS: [Collection, Tweet["kind"]][] = [
 export type TweetLookup = (id: bigint) => Tweet | undefined;
 
 /** Every post that is served, parents and quotes included, comes through this one statement. */
-export function createTweetLookup(scope: Scope): TweetLookup {
+export function createTweetLookup(scope: Scope, { withoutRelated = false } = {}): TweetLookup {
   const { account } = scope;
   const statement = prepare<ServedRow>(
     scope,
@@ -62,7 +62,7 @@ export function createTweetLookup(scope: Scope): TweetLookup {
   const find = (id: bigint | null): ServedRow | undefined =>
     id === null ? undefined : statement.get({ id });
   const findPost = (id: bigint | null): Post | null => {
-    const row = find(id);
+    const row = withoutRelated ? undefined : find(id);
     return row ? toPost(scope, row) : null;
   };
 

@@ -58,7 +58,7 @@ function findExactly(
   }
   const order =
     ORDERS[isRanked && !hasWords(request.query) ? "recent" : (request.sort ?? "recent")];
-  const lookUp = createTweetLookup(selection.scope);
+  const lookUp = createTweetLookup(selection.scope, request);
   const items = order(selection, count, cursorOf(request)).flatMap((id) => lookUp(id) ?? []);
 
   if (items.length === 0) beforeAdvice({ items, notes: [NO_TIME_NOTE] });

@@ -25,7 +25,7 @@ export function findAbout(
 ): Found {
   const { ranking, notes } = rankAbout(selection, request);
   const ranked = pageOf(ranking, request.untilId, count);
-  const lookUp = createTweetLookup(selection.scope);
+  const lookUp = createTweetLookup(selection.scope, request);
   const items = ranked.flatMap(({ id, isWeak }): Tweet | [] => {
     const tweet = lookUp(id);
     return tweet ? { ...tweet, match: isWeak ? "weak" : "strong" } : [];
