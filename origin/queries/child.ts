@@ -42,6 +42,7 @@ export function forkChild(program: URL, args: string[]): Child {
   }).then((cause) => waiting?.reject(cause));
 
   function nextAnswer(deadlineMs: number, onOffer?: Offer): Promise<Answer> {
+    const warmUpMs = Math.max(deadlineMs, WARM_UP_DEADLINE_MS);
     let timer: NodeJS.Timeout;
     return new Promise<Answer>((resolve, reject) => {
       const giveUp = () => reject(new BirdgateError("child_late", "No answer came in time."));
@@ -52,8 +53,7 @@ export function forkChild(program: URL, args: string[]): Child {
       }
       function receive(message: ChildMessage): void {
         if (message.kind === "offer") onOffer?.(message.value);
-        else if (message.kind === "warmUp")
-          allow(message.isWarmingUp ? WARM_UP_DEADLINE_MS : deadlineMs);
+        else if (message.kind === "warmUp") allow(message.isWarmingUp ? warmUpMs : deadlineMs);
         else resolve(message);
       }
       waiting = { receive, reject };

@@ -96,29 +96,33 @@ test("what a query offered is its answer only when it is stopped", async () => {
 });
 
 test.each([
-  ["spinWhileWarmingUp", 10_000],
-  ["warmUpThenSpin", 2_000],
-])("a warm-up has time of its own: %s is stopped after %d ms", async (query, allowedMs) => {
-  const pool = await startPool({ deadlineMs: 2_000 });
-  const file = join(scratchFolder(), "pid");
-  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
-  const stopped = vi.fn();
-  const outcome = pool.run(query, file).catch(stopped);
-  // Not `pidIn`, which moves the clock while it waits.
-  while (!existsSync(file)) await setImmediate();
-  const readPipes = async () => {
-    await setImmediate();
-    await setImmediate();
-  };
-  await readPipes();
+  ["spinWhileWarmingUp", 10_000, 2_000],
+  ["spinWhileWarmingUp", 30_000, 30_000],
+  ["warmUpThenSpin", 2_000, 2_000],
+])(
+  "a warm-up has time of its own: %s is stopped after %d ms",
+  async (query, allowedMs, deadlineMs) => {
+    const pool = await startPool({ deadlineMs });
+    const file = join(scratchFolder(), "pid");
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    const stopped = vi.fn();
+    const outcome = pool.run(query, file).catch(stopped);
+    // Not `pidIn`, which moves the clock while it waits.
+    while (!existsSync(file)) await setImmediate();
+    const readPipes = async () => {
+      await setImmediate();
+      await setImmediate();
+    };
+    await readPipes();
 
-  vi.advanceTimersByTime(allowedMs - 1);
-  await readPipes();
-  expect(stopped).not.toHaveBeenCalled();
-  vi.advanceTimersByTime(1);
-  await outcome;
-  expect(stopped).toHaveBeenCalledWith(expect.objectContaining({ code: "query_timeout" }));
-});
+    vi.advanceTimersByTime(allowedMs - 1);
+    await readPipes();
+    expect(stopped).not.toHaveBeenCalled();
+    vi.advanceTimersByTime(1);
+    await outcome;
+    expect(stopped).toHaveBeenCalledWith(expect.objectContaining({ code: "query_timeout" }));
+  },
+);
 
 test("an answer that came in time is kept when it was the parent that stalled", async () => {
   const pool = await startPool();
