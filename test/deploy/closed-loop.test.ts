@@ -3,11 +3,11 @@ import { execFileSync } from "node:child_process";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { ACCESS_JWT_HEADER } from "../../contract/access.ts";
 import { connectClient } from "../../infra/rehearsal/client.ts";
-import { freePort } from "../../infra/run/free-port.ts";
 import { cliJson } from "../support/cli.ts";
 import { HOSTNAME } from "../support/cloudflare/deployed.ts";
 import { oauthToken } from "../support/cloudflare/loop.ts";
 import { startLoop } from "../support/cloudflare/published.ts";
+import { unusedPort } from "../support/port.ts";
 import { OTHER_OWNER, seedHome, tweet } from "../support/store.ts";
 import { EMAIL, useAccount } from "./support.ts";
 
@@ -22,7 +22,7 @@ beforeEach(async () => {
 });
 
 async function deploy(...flags) {
-  await birdgate("deploy", HOSTNAME, "--yes", "--port", String(await freePort()), ...flags);
+  await birdgate("deploy", HOSTNAME, "--yes", "--port", String(await unusedPort()), ...flags);
 }
 
 async function boot() {

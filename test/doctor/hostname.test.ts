@@ -2,9 +2,9 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { ACCESS_JWT_HEADER } from "../../contract/access.ts";
 import { ASSERTION_HEADER, ORIGIN_REFUSAL_HEADER, refusal } from "../../contract/mcp.ts";
 import { startEdge } from "../../infra/rehearsal/edge.ts";
-import { freePort } from "../../infra/run/free-port.ts";
 import { HOSTNAME } from "../support/cloudflare/deployed.ts";
 import { accessPolicy } from "../support/cloudflare/loop.ts";
+import { unusedPort } from "../support/port.ts";
 import { savedClient } from "../support/saved-deployment.ts";
 import { loopbackFetch } from "./loopback-fetch.ts";
 import { page, said, statuses, useWorld } from "./world.ts";
@@ -149,7 +149,7 @@ describe("a tool call that fails is traced to its layer", () => {
       hostname: HOSTNAME,
       policy: () => accessPolicy(world.state, HOSTNAME),
       upload: world.state.workers[0],
-      originPort: await freePort(),
+      originPort: await unusedPort(),
     });
     onTestFinished(dead.close);
     const fetch = loopbackFetch({ ...world.hosts, [HOSTNAME]: dead.url });

@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { listen } from "../../infra/rehearsal/http.ts";
-import { freePort } from "../../infra/run/free-port.ts";
 import { readRunRecord } from "../../infra/run/record.ts";
 import { statePath } from "../../infra/state.ts";
 import { runCli } from "../support/cli.ts";
 import { fakeCloudflared } from "../support/cloudflared.ts";
+import { unusedPort } from "../support/port.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { OTHER_OWNER, seedHome } from "../support/store.ts";
 import { loopbackFetch } from "./loopback-fetch.ts";
@@ -121,7 +121,7 @@ describe("on this machine", () => {
   });
 
   test("an origin that is not running", async () => {
-    const port = await freePort();
+    const port = await unusedPort();
     const fetch = loopbackFetch({ ...world.hosts, ...local(port) });
     const report = await world.doctor({ rootDir: world.homeWith({ port }), fetch });
     expect(report.firstBroken.layer).toBe("origin");

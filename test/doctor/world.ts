@@ -3,13 +3,13 @@ import { afterAll, beforeAll, beforeEach } from "vitest";
 import { MCP_ENV } from "../../contract/mcp.ts";
 import { runDoctor } from "../../infra/doctor/doctor.ts";
 import { startAccessTeam } from "../../infra/rehearsal/team.ts";
-import { freePort } from "../../infra/run/free-port.ts";
 import { statePath } from "../../infra/state.ts";
 import { startUp } from "../run/machine.ts";
 import { deployTo, HOSTNAME } from "../support/cloudflare/deployed.ts";
 import { startDeployedEdge } from "../support/cloudflare/loop.ts";
 import { startCloudflare } from "../support/cloudflare/stand-in.ts";
 import { fakeCloudflared } from "../support/cloudflared.ts";
+import { unusedPort } from "../support/port.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { OWNER, seedHome, tweet } from "../support/store.ts";
 import { until } from "../support/until.ts";
@@ -34,7 +34,7 @@ export function useWorld(request = {}) {
     const account = { id: `acct_${OWNER.userId}`, handle: OWNER.handle };
     const { deployment } = await deployTo(cloudflare, home, {
       account,
-      port: await freePort(),
+      port: await unusedPort(),
       ...request,
     });
 

@@ -3,13 +3,13 @@ import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { requestHeaders } from "../../infra/clients/credentials.ts";
 import { addClient, revokeClient, rotateClient } from "../../infra/deploy/clients.ts";
 import { connectClient } from "../../infra/rehearsal/client.ts";
-import { freePort } from "../../infra/run/free-port.ts";
 import { homeAt } from "../../origin/home.ts";
 import { readRules } from "../../origin/rules/file.ts";
 import { EMAIL, useAccount } from "../deploy/support.ts";
 import { cliJson, runCli } from "../support/cli.ts";
 import { oauthToken } from "../support/cloudflare/loop.ts";
 import { startLoop } from "../support/cloudflare/published.ts";
+import { unusedPort } from "../support/port.ts";
 import { idAt, OWNER, seedHome, tweet } from "../support/store.ts";
 
 const { cloudflare, session, saved, deploy } = await useAccount();
@@ -26,7 +26,7 @@ beforeEach(async () => {
     dated("2022-01-01", "liked", { collection: "likes" }),
   ]);
   const account = { id: `acct_${OWNER.userId}`, handle: OWNER.handle };
-  await deploy({ account, port: await freePort(), oauthEmails: [EMAIL] });
+  await deploy({ account, port: await unusedPort(), oauthEmails: [EMAIL] });
 });
 
 async function boot() {

@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
-import { freePort } from "../../infra/run/free-port.ts";
 import { runUp } from "../../infra/run/up.ts";
 import { fakeCloudflared } from "../support/cloudflared.ts";
+import { unusedPort } from "../support/port.ts";
 import { saveInventedDeployment } from "../support/saved-deployment.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { seedHome, tweet } from "../support/store.ts";
@@ -9,7 +9,7 @@ import { seedHome, tweet } from "../support/store.ts";
 /** A home with an archive and a saved deployment, and a PATH that holds only the stand-in. */
 export async function deployedMachine(changes = {}) {
   const home = await seedHome(scratchFolder(), [tweet(1, "hello")]);
-  const deployment = saveInventedDeployment(home, { port: await freePort(), ...changes });
+  const deployment = saveInventedDeployment(home, { port: await unusedPort(), ...changes });
   const cloudflared = fakeCloudflared();
   return { home, deployment, cloudflared, env: { PATH: cloudflared.folder } };
 }

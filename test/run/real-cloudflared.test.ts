@@ -6,11 +6,11 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { originHostname } from "../../infra/resources/names.ts";
 import { requireCloudflared, spawnCloudflared } from "../../infra/run/cloudflared.ts";
-import { freePort } from "../../infra/run/free-port.ts";
 import { shellWord } from "../../infra/shell.ts";
 import { UPSTREAMS } from "../../infra/state.ts";
 import { useAccount } from "../deploy/support.ts";
 import { spawnCli } from "../support/cli.ts";
+import { unusedPort } from "../support/port.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { until } from "../support/until.ts";
 import { deployedMachine } from "./machine.ts";
@@ -35,7 +35,7 @@ describe.runIf(real)("real cloudflared", () => {
       {
         rootDir: scratchFolder(),
         env,
-        metricsPort: await freePort(),
+        metricsPort: await unusedPort(),
         say: (line) => lines.push(line),
       },
     );

@@ -3,9 +3,9 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { freePort } from "../../infra/run/free-port.ts";
 import { readRunRecord } from "../../infra/run/record.ts";
 import { saveDeployment, statePath } from "../../infra/state.ts";
+import { unusedPort } from "../support/port.ts";
 import { until } from "../support/until.ts";
 import { deployedMachine, isAlive, originStatus, startUp } from "./machine.ts";
 
@@ -149,7 +149,7 @@ describe("when the saved deployment changes", () => {
 
   test("the tunnel never leads to a port that another program holds", async () => {
     const { home, deployment, seen, cloudflared } = await running();
-    const port = await freePort();
+    const port = await unusedPort();
     const other = createServer().listen(port, "127.0.0.1");
     onTestFinished(() => void other.close());
     await once(other, "listening");
